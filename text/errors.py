@@ -1,0 +1,17 @@
+"""Errors whose message is meant for the user, as one line with no traceback."""
+
+
+class NerbeamError(Exception):
+    """The work cannot be done; the message says why and what to do next."""
+
+
+class UsageError(NerbeamError):
+    """The call itself is wrong: a flag, a missing input or an unusable model."""
+
+
+def describe(error: BaseException) -> str:
+    """One line for any exception, naming its type unless the message was written for users."""
+    message = " ".join(str(error).split())
+    if isinstance(error, NerbeamError):
+        return message
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__

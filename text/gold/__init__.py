@@ -1,0 +1,68 @@
+"""Readers of labelled corpora."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import UsageError
+from ..records import Span, reading_order
+from ..tags import canonical_label
+from .columns import read_columns
+from .enamex import is_enamex, read_enamex
+from .json_gold import read_json_gold
+from .records import GoldDocument, GoldError
+
+_NOT_DATA = re.compile(r"(?:\.|readme|licen[cs]e).*", re.IGNORECASE)
+
+
+def read_gold(path: Path, labels: Mapping[str, str] | None = None) -> list[GoldDocument]:
+    """The documents of a file or folder. `labels` renames labels, and drops those renamed `O`."""
+    if not path.exists():
+        raise UsageError(f"{path}: no such gold file or folder")
+    files = [path]
+    if path.is_dir():
+        files = sorted(
+            file
+            for file in path.rglob("*")
+            if file.is_file() and not any(map(_NOT_DATA.fullmatch, file.relative_to(path).parts))
+        )
+    return [
+        replace(document, spans=_tidy(document, labels or {}))
+        for file in files
+        for document in _read_file(file)
+    ]
+
+
+def map_label(label: str, labels: Mapping[str, str]) -> str:
+    """The label after the user's renaming, which ignores letter case and spelling variants."""
+    wanted = canonical_label(label).upper()
+    renamed = (new for old, new in labels.items() if canonical_label(old).upper() == wanted)
+    return canonical_label(next(renamed, label))
+
+
+def _read_file(path: Path) -> list[GoldDocument]:
+    try:
+        content = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise GoldError(path, line, "not UTF-8 text; save the file as UTF-8") from error
+    suffix = path.suffix.lower()
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return read_json_gold(path, content)
+    if suffix in (".muc", ".enamex") or is_enamex(content):
+        return read_enamex(path, content)
+    return read_columns(path, content)
+
+
+def _tidy(document: GoldDocument, labels: Mapping[str, str]) -> list[Span]:
+    """Spans in reading order, renamed, without the spaces that a selection took in."""
+    spans = []
+    for start, end, label, _ in document.spans:
+        name = document.text[start:end]
+        start += len(name) - len(name.lstrip())
+        end -= len(name) - len(name.rstrip())
+        label = map_label(label, labels)
+        if start < end and label != "O":
+            spans.append(Span(start, end, label))
+    return reading_order(list(dict.fromkeys(spans)))
