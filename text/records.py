@@ -81,6 +81,18 @@ class Mention:
     """Index, among the document's mentions, of the one that holds this one."""
 
 
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A document on its way through the stages, each of which adds to it or gives it an error."""
+
+    document: Document
+    sentences: Sequence[Sentence] = ()
+    spans: Sequence[Sequence[Span]] = ()
+    """The tagger's token spans, for each sentence."""
+    mentions: Sequence[Mention] = ()
+    error: Reject | None = None
+
+
 def parents_of(spans: Sequence[Span]) -> list[int | None]:
     """For spans in `reading_order`, the index of the smallest span that holds each."""
     parents: list[int | None] = []

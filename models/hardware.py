@@ -1,0 +1,34 @@
+"""Chooses the device and number format that this machine is fastest at."""
+
+import os
+
+from ..text.errors import UsageError
+
+DEVICES = ("auto", "cpu", "cuda")
+PRECISIONS = ("auto", "fp32", "bf16", "fp16", "int8")
+
+
+def pick_device(wanted: str) -> str:
+    """`cpu` or `cuda`, for those and for `auto`."""
+    if wanted == "cpu":
+        return wanted
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    if wanted == "cuda":
+        raise UsageError("--device cuda: torch sees no GPU; install a CUDA build or use the CPU")
+    return "cpu"
+
+
+def has_fast_bfloat16(device: str) -> bool:
+    """Whether bfloat16 runs in hardware. Emulated, it is slower than float32."""
+    import torch
+
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

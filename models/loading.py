@@ -1,0 +1,107 @@
+"""Checks the user's choice of models on the driver, and loads them where they run."""
+
+import hashlib
+import pkgutil
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from ..text.errors import NerbeamError, UsageError, describe
+from ..text.language import language_code
+from .checkpoints import BUNDLED, find_checkpoint
+from .manifest import read_manifest
+from .tagger import Runtime, Tagger
+
+# Each names a module with `check(folder) -> needs words` and `load(folder, runtime) -> Tagger`.
+ARCHITECTURES = {"transformer": f"{__package__}.transformer.loading"}
+
+_OUR_LANGUAGES = ("vi", "en")
+_FOR_LANGUAGE = re.compile(r"([A-Za-z]{2,10}(?:[-_][A-Za-z]{2,4})?)=(.+)")
+_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes"}
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSpec:
+    """What a worker needs to find a model, and to know that it is the driver's."""
+
+    name: str
+    digest: str
+    loader: str
+    needs_words: bool
+
+
+def choose_models(choices: Sequence[str]) -> dict[str, ModelSpec]:
+    """The model for each language, from `NAME` and `LANG=NAME` choices.
+
+    A plain `NAME`, or else the bundled model, takes the languages that are not named.
+    """
+    named: dict[str | None, str] = {}
+    for choice in choices:
+        match = None if Path(choice).exists() else _FOR_LANGUAGE.fullmatch(choice)
+        lang = language_code(match[1]) if match else None
+        if lang in named:
+            raise UsageError(f"two models for {lang or 'every language'}; write --model LANG=NAME")
+        named[lang] = match[2] if match else choice
+    general = named.pop(None, None)
+    models = {str(lang): _inspect(name) for lang, name in named.items()}
+    if general or not set(_OUR_LANGUAGES) <= set(models):
+        spec = _inspect(general or BUNDLED)
+        languages = read_manifest(find_checkpoint(spec.name)).languages or _OUR_LANGUAGES
+        models = dict.fromkeys(languages, spec) | models
+    return dict(sorted(models.items()))
+
+
+def load_tagger(spec: ModelSpec, runtime: Runtime) -> Tagger:
+    """The tagger, loaded once in each process."""
+    with _LOADING:
+        return _load(spec, runtime)
+
+
+@lru_cache(maxsize=8)
+def _load(spec: ModelSpec, runtime: Runtime) -> Tagger:
+    folder = find_checkpoint(spec.name)
+    if _digest(folder) != spec.digest:
+        raise NerbeamError(f"model {spec.name}: its files differ from those the run started with")
+    try:
+        tagger: Tagger = pkgutil.resolve_name(spec.loader).load(folder, runtime)
+    except NerbeamError:
+        raise
+    except Exception as error:  # transformers and its tokenizers raise many unrelated types
+        raise UsageError(f"model {spec.name} cannot be loaded: {describe(error)}") from error
+    return tagger
+
+
+def _inspect(name: str) -> ModelSpec:
+    folder = find_checkpoint(name)
+    arch = read_manifest(folder).arch
+    if arch not in ARCHITECTURES:
+        raise UsageError(f"model {name}: this nerbeam knows no architecture {arch!r}")
+    try:
+        needs_words = pkgutil.resolve_name(ARCHITECTURES[arch]).check(folder)
+    except UsageError as error:
+        raise UsageError(f"model {name}: {error}") from error
+    return ModelSpec(
+        name=str(folder) if name != BUNDLED and Path(name).expanduser().is_dir() else name,
+        digest=_digest(folder),
+        loader=ARCHITECTURES[arch],
+        needs_words=needs_words,
+    )
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in _MODEL_FILES and path.is_file():
+            stat = path.stat()
+            digest.update(path.name.encode() + _file_digest(path, stat.st_size, stat.st_ctime_ns))
+    return digest.hexdigest()[:32]
+
+
+@lru_cache(maxsize=64)
+def _file_digest(path: Path, _size: int, _changed: int) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

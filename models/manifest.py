@@ -1,0 +1,51 @@
+"""`nerbeam.json`, the file in which a model folder says what it is."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+
+from ..text.errors import UsageError
+
+FORMAT_VERSION = 1
+MANIFEST = "nerbeam.json"
+WEIGHTS = "model.safetensors"
+INT8_WEIGHTS = "model.int8.safetensors"
+INNER_HEAD = "inner_head.safetensors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """The defaults describe a plain Hugging Face checkpoint, which has no such file."""
+
+    format_version: int = FORMAT_VERSION
+    arch: str = "transformer"
+    languages: list[str] = field(default_factory=list)
+    """The languages that the model covers; empty when it does not say."""
+    unit: str | None = None
+    """`token`, or `word` for models that want words joined by `_`; None to go by the tokenizer."""
+    scheme: str | None = None
+    """`iob1` when `I-` opens a mention, `iob2` when not; None to find out by trying the model."""
+    context_pieces: int = 0
+    """Neighbouring sentences are read together, up to this many pieces."""
+    window_pieces: int = 256
+    inner_tags: list[str] = field(default_factory=list)
+    """The tags of a second classifier, for names inside names."""
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.exists():
+        return Manifest()
+    try:
+        stated = json.loads(path.read_text(encoding="utf-8-sig"))
+        if stated.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+            raise UsageError(f"{folder} was written by a newer nerbeam; upgrade to use it")
+    except (ValueError, AttributeError, TypeError) as error:
+        raise UsageError(f"{path} is not a valid model manifest: {error}") from error
+    if unknown := set(stated) - {each.name for each in fields(Manifest)}:
+        raise UsageError(f"{path} has unknown settings: {', '.join(sorted(unknown))}")
+    return Manifest(**stated)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2) + "\n", encoding="utf-8")

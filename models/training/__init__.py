@@ -1,0 +1,1 @@
+"""Fine-tuning a transformer on gold documents."""

@@ -1,0 +1,81 @@
+"""Gold documents as labelled sentences on the tokens that the pipeline will make."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...text.gold.records import GoldDocument, token_spans
+from ...text.language import identify_language
+from ...text.records import Sentence, Span, split_layers
+from ...text.sentences import split_sentences
+
+
+class Labelled(NamedTuple):
+    """A sentence's tokens, its outermost names and the names inside them."""
+
+    tokens: list[str]
+    outer: list[Span]
+    inner: list[Span]
+
+
+class Article(NamedTuple):
+    lang: str
+    sentences: list[Labelled]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    name: str
+    articles: list[Article]
+    share: float = 1.0
+    """The fraction of the articles that each epoch draws."""
+
+    @property
+    def nested(self) -> bool:
+        """A corpus that marks no inner names says nothing about them."""
+        return any(each.inner for article in self.articles for each in article.sentences)
+
+    def draw(self, epoch: int, seed: int) -> list[Article]:
+        """This epoch's articles; successive epochs go round the whole corpus."""
+        order = random.Random(f"{seed} {len(self.articles)}").sample(
+            self.articles, len(self.articles)
+        )
+        count = max(1, round(self.share * len(order)))
+        return [order[(epoch * count + index) % len(order)] for index in range(count)]
+
+
+def label_article(document: GoldDocument) -> Article:
+    sentences = [
+        sentence
+        for own in document.sentences or [None]
+        for sentence in _split(document.text, own)
+    ]
+    labelled = [
+        Labelled(sentence.tokens, *map(_without_overlaps, split_layers(spans)))
+        for sentence, spans in zip(sentences, token_spans(sentences, document.spans), strict=True)
+    ]
+    return Article(document.lang or identify_language(document.text), labelled)
+
+
+def _split(text: str, own: Sentence | None) -> list[Sentence]:
+    """Our sentences, kept within the corpus's own sentence where it has one."""
+    if own is None:
+        return split_sentences(text)
+    offset = own.starts[0]
+    return [
+        Sentence(
+            part.tokens,
+            [offset + start for start in part.starts],
+            [offset + end for end in part.ends],
+        )
+        for part in split_sentences(text[offset : own.ends[-1]])
+    ]
+
+
+def _without_overlaps(spans: Sequence[Span]) -> list[Span]:
+    kept: list[Span] = []
+    for span in spans:
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept

@@ -1,0 +1,170 @@
+"""The optimisation loop, with checkpoints from which it resumes exactly."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
+
+from ...text.errors import UsageError
+from ..hardware import has_fast_bfloat16
+from .examples import IGNORED, Example
+
+_log = logging.getLogger(__name__)
+
+_WARM_UP = 0.05
+_INNER_WEIGHT = 0.5
+_CHECKPOINT_SECONDS = 300
+
+
+class _PooledDropout(nn.Module):
+    """Cuts its masks out of one pool: drawing new ones takes a fifth of a CPU's training time."""
+
+    def __init__(self, pool: Tensor, rate: float) -> None:
+        super().__init__()
+        self._pool = pool
+        self.p = rate
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        spare = len(self._pool) - hidden.numel()
+        if not self.training or spare < len(self._pool) // 2:
+            return nn.functional.dropout(hidden, self.p, self.training)
+        start = int(torch.randint(spare, ()))
+        return hidden * self._pool[start : start + hidden.numel()].view_as(hidden).to(hidden.dtype)
+
+
+def _pool_dropout(model: nn.Module) -> None:
+    pools: dict[float, Tensor] = {}
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Dropout) and 0 < child.p < 1:
+                if child.p not in pools:
+                    pools[child.p] = nn.functional.dropout(torch.ones(1 << 22), child.p)
+                if hasattr(parent, "query"):
+                    child.p = 0.0  # attention's dropout is drawn inside its kernel, out of reach
+                else:
+                    setattr(parent, name, _PooledDropout(pools[child.p], child.p))
+
+
+def fit(
+    model: Any,
+    batches_of: Callable[[int], list[list[Example]]],
+    *,
+    epochs: int,
+    learning_rate: float,
+    checkpoint: Path,
+    fingerprint: str,
+    after_epoch: Callable[[int], None],
+) -> None:
+    """Train in place. `fingerprint` stands for the data and settings that a checkpoint needs."""
+    device = model.device
+    if device.type == "cpu":
+        _pool_dropout(model)
+    weights = {name: each for name, each in model.named_parameters() if each.requires_grad}
+    groups = [
+        {"params": [each for each in weights.values() if each.ndim > 1], "weight_decay": 0.02},
+        {"params": [each for each in weights.values() if each.ndim <= 1], "weight_decay": 0.0},
+    ]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    half = has_fast_bfloat16(device.type)
+    resumed_epoch, resumed_step = _restore(checkpoint, fingerprint, weights, optimizer)
+    saved_at = time.monotonic()
+    for epoch in range(resumed_epoch, epochs):
+        batches = batches_of(epoch)
+        first = resumed_step if epoch == resumed_epoch else 0
+        model.train()
+        steps = tqdm(
+            range(first, len(batches)),
+            desc=f"epoch {epoch + 1}/{epochs}",
+            initial=first,
+            total=len(batches),
+            unit="batch",
+            mininterval=1 if os.isatty(2) else 30,
+        )
+        mean_loss = None
+        for step in steps:
+            done = (epoch + (step + 0.5) / len(batches)) / epochs
+            for group in optimizer.param_groups:
+                group["lr"] = learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            with torch.autocast(device.type, torch.bfloat16, enabled=half):
+                loss = _loss(model, batches[step])
+            loss.backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            mean_loss = loss.item() if mean_loss is None else 0.99 * mean_loss + 0.01 * loss.item()
+            steps.set_postfix(loss=f"{mean_loss:.4f}", refresh=False)
+            if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                _save(checkpoint, fingerprint, (epoch, step + 1), weights, optimizer)
+                saved_at = time.monotonic()
+        _save(checkpoint, fingerprint, (epoch + 1, 0), weights, optimizer)
+        model.eval()
+        after_epoch(epoch)
+    model.eval()
+
+
+def _loss(model: Any, batch: Sequence[Example]) -> Tensor:
+    def padded(rows: Sequence[list[int]], value: int) -> Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], True, value).to(model.device)
+
+    pieces, outer, inner = zip(*batch, strict=True)
+    logits = model(
+        input_ids=padded(pieces, model.config.pad_token_id or 0),
+        attention_mask=padded([[1] * len(row) for row in pieces], 0),
+    ).logits.flatten(0, 1)
+    outer_tags, inner_tags = padded(outer, IGNORED).flatten(), padded(inner, IGNORED).flatten()
+    split = model.config.num_labels
+    total = nn.functional.cross_entropy(logits[:, :split].float(), outer_tags, reduction="sum")
+    if logits.shape[1] > split:
+        total = total + _INNER_WEIGHT * nn.functional.cross_entropy(
+            logits[:, split:].float(), inner_tags, reduction="sum"
+        )
+    return total / (outer_tags != IGNORED).sum()
+
+
+def _save(
+    path: Path,
+    fingerprint: str,
+    position: tuple[int, int],
+    weights: dict[str, Tensor],
+    optimizer: torch.optim.Optimizer,
+) -> None:
+    tensors = {"random": torch.get_rng_state()}
+    for name, weight in weights.items():
+        tensors[f"weight/{name}"] = weight.detach()
+        tensors |= {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
+    partial = path.with_suffix(".partial")
+    save_file(tensors, partial, {"fingerprint": fingerprint, "position": json.dumps(position)})
+    partial.replace(path)
+
+
+def _restore(
+    path: Path, fingerprint: str, weights: dict[str, Tensor], optimizer: torch.optim.Optimizer
+) -> tuple[int, int]:
+    """The epoch and step to go on from."""
+    if not path.exists():
+        return 0, 0
+    with safe_open(path, "pt") as file:
+        saved = file.metadata()
+    if saved["fingerprint"] != fingerprint:
+        raise UsageError(f"{path} is from other data or settings; delete it or change --output")
+    tensors = load_file(path)
+    torch.set_rng_state(tensors.pop("random"))
+    for key, tensor in tensors.items():
+        kind, name = key.split("/", 1)
+        if kind == "weight":
+            weights[name].data.copy_(tensor)
+        else:
+            optimizer.state[weights[name]][kind] = tensor.to(weights[name].device, copy=True)
+    epoch, step = json.loads(saved["position"])
+    _log.info("resuming at epoch %d, batch %d", epoch + 1, step + 1)
+    return epoch, step

@@ -1,0 +1,31 @@
+"""The general path: any transformers token classifier, over padded batches."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..viterbi import Floats
+
+
+class GeneralEncoder:
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self.piece_budget = 32_768 if model.device.type == "cuda" else 2048
+
+    def logits(self, sequences: Sequence[list[int]], reads: Sequence[list[int]]) -> Floats:
+        """Logits (tokens, tags) at the positions `reads` of each sequence, laid end to end."""
+        lengths = np.array([len(sequence) for sequence in sequences])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        pieces = np.full(mask.shape, self._model.config.pad_token_id or 0, np.int64)
+        pieces[mask] = np.concatenate(sequences)
+        rows = np.repeat(np.arange(len(reads)), [len(read) for read in reads])
+        device = self._model.device
+        with torch.inference_mode():
+            logits = self._model(
+                input_ids=torch.from_numpy(pieces).to(device),
+                attention_mask=torch.from_numpy(mask).to(device, torch.int64),
+            ).logits
+            columns = np.concatenate(reads).astype(np.int64)
+            return np.asarray(logits.float().cpu().numpy()[rows, columns], np.float32)

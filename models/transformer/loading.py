@@ -1,0 +1,85 @@
+"""Checks a transformer checkpoint without loading it, and builds its tagger."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...text.errors import UsageError
+from ...text.tags import OUTSIDE, parse_tag
+from ..hardware import has_fast_bfloat16, pick_device
+from ..manifest import Manifest, read_manifest
+from ..tagger import Runtime
+from .pieces import PieceEncoder
+from .tagger import TransformerTagger
+
+
+def check(folder: Path) -> bool:
+    """Refuse what cannot tag names, and say whether the model needs words."""
+    config = _read_json(folder / "config.json")
+    if not config:
+        raise UsageError("the folder has no config.json, so it holds no model")
+    tags = _tags(config)
+    if not tags or all(re.fullmatch(r"LABEL_\d+", tag) for tag in tags):
+        raise UsageError(
+            "its labels are LABEL_0, LABEL_1, ..., which name no tags; if it was trained for "
+            "names, put the tags (O, B-PER, ...) in id2label in its config.json"
+        )
+    if OUTSIDE not in map(parse_tag, tags):
+        raise UsageError(f"its labels ({', '.join(tags[:5])}) lack O, so it does not tag names")
+    if not any(folder.glob("*.safetensors")) and not any(folder.glob("*.bin")):
+        raise UsageError("the folder holds no weights")
+    return _manifest(folder, config).unit == "word"
+
+
+def load(folder: Path, runtime: Runtime) -> TransformerTagger:
+    import torch
+    from transformers import AutoTokenizer
+
+    from .general import GeneralEncoder
+    from .weights import TwoLayerHead, load_inner_head, load_model
+
+    config = _read_json(folder / "config.json")
+    manifest = _manifest(folder, config)
+    device = pick_device(runtime.device)
+    if runtime.threads:
+        torch.set_num_threads(runtime.threads)
+    model, missing = load_model(folder)
+    if missing:
+        raise UsageError(f"model {folder}: its weights lack {min(missing)}; it is not trained")
+    if manifest.inner_tags:
+        model.classifier = TwoLayerHead(model.classifier, load_inner_head(folder))
+    precision = runtime.precision
+    if precision == "auto":
+        precision = "fp16" if device == "cuda" else "bf16" if has_fast_bfloat16("cpu") else "fp32"
+    dtype = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[precision]
+    encoder = GeneralEncoder(model.to(device, dtype).eval())
+    pieces = PieceEncoder.of(AutoTokenizer.from_pretrained(folder))
+    return TransformerTagger(encoder, pieces, _tags(config), manifest)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8-sig"))) if path.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"{path.name} is not valid JSON: {error}") from error
+
+
+def _tags(config: dict[str, Any]) -> list[str]:
+    labels = config.get("id2label") or {}
+    return [str(labels[index]) for index in sorted(labels, key=int)]
+
+
+def _manifest(folder: Path, config: dict[str, Any]) -> Manifest:
+    """The manifest, completed from the checkpoint's own files."""
+    manifest = read_manifest(folder)
+    tokenizer = _read_json(folder / "tokenizer_config.json")
+    tokenizer_class = tokenizer.get("tokenizer_class") or config.get("tokenizer_class") or ""
+    # RoBERTa's positions start at 2, so PhoBERT takes 256 pieces although its config says 258.
+    limits = [config.get("max_position_embeddings", 512) - 2, tokenizer.get("model_max_length")]
+    return replace(
+        manifest,
+        unit=manifest.unit or ("word" if tokenizer_class.startswith("Phobert") else "token"),
+        window_pieces=int(min(manifest.window_pieces, *filter(None, limits))),
+    )

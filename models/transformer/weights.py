@@ -1,0 +1,94 @@
+"""Loads and saves checkpoints, in transformers' own layout or with int8 matrices."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from ..manifest import INNER_HEAD, INT8_WEIGHTS
+
+SCALE_SUFFIX = ".scale"
+
+
+class TwoLayerHead(nn.Module):
+    """Stands in for a model's classifier: the outer tags' logits, then the inner tags'."""
+
+    def __init__(self, outer: nn.Module, inner: nn.Linear) -> None:
+        super().__init__()
+        self.outer = outer
+        self.inner = inner
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return torch.cat([self.outer(hidden), self.inner(hidden)], dim=-1)
+
+
+def quiet_transformers() -> None:
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+
+def load_model(folder: Path, **options: Any) -> tuple[Any, set[str]]:
+    """The float32 token classifier in a folder, and the names of the weights that it lacks."""
+    quiet_transformers()
+    config = transformers.AutoConfig.from_pretrained(folder)
+    if "id2label" in options:
+        config.id2label = options.pop("id2label")
+        config.label2id = {tag: index for index, tag in config.id2label.items()}
+    model_class = transformers.MODEL_FOR_TOKEN_CLASSIFICATION_MAPPING[type(config)]
+    quantised = (folder / INT8_WEIGHTS).exists()
+    model, report = model_class.from_pretrained(
+        None if quantised else folder,
+        config=config,
+        state_dict=_dequantize(load_file(folder / INT8_WEIGHTS)) if quantised else None,
+        dtype=torch.float32,
+        output_loading_info=True,
+        **options,
+    )
+    return model, set(report["missing_keys"])
+
+
+def load_inner_head(folder: Path) -> nn.Linear:
+    tensors = load_file(folder / INNER_HEAD)
+    head = nn.Linear(*reversed(tensors["weight"].shape))
+    head.load_state_dict(tensors)
+    return head
+
+
+def save_model(model: Any, folder: Path, *, int8: bool = False) -> None:
+    """The inner head goes into a file of its own, so that transformers can load the rest."""
+    head = model.classifier if isinstance(getattr(model, "classifier", 0), TwoLayerHead) else None
+    if head:
+        save_file(head.inner.state_dict(), folder / INNER_HEAD)
+        model.classifier = head.outer
+    if int8:
+        model.config.architectures = [type(model).__name__]
+        model.config.save_pretrained(folder)
+        save_file(_quantize(model.state_dict()), folder / INT8_WEIGHTS)
+    else:
+        model.save_pretrained(folder)
+    if head:
+        model.classifier = head
+
+
+def _quantize(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Large matrices as int8, with a scale for each row."""
+    stored = {}
+    for name, weight in weights.items():
+        if weight.ndim == 2 and len(weight) >= 128:
+            scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            stored[name] = (weight / scale).round().to(torch.int8)
+            stored[name + SCALE_SUFFIX] = scale
+        else:
+            stored[name] = weight.contiguous()
+    return stored
+
+
+def _dequantize(stored: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: weight * stored[name + SCALE_SUFFIX] if weight.dtype == torch.int8 else weight
+        for name, weight in stored.items()
+        if not name.endswith(SCALE_SUFFIX)
+    }

@@ -1,0 +1,1 @@
+"""Commands, planning and the graph."""

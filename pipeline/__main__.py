@@ -1,0 +1,7 @@
+"""`python -m nerbeam.pipeline` is the `nerbeam` command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

@@ -1,0 +1,91 @@
+"""Flags and value types that several commands share."""
+
+import argparse
+import math
+from typing import TYPE_CHECKING
+
+from ...models.hardware import DEVICES, PRECISIONS
+
+if TYPE_CHECKING:
+    from ...transforms.settings import Tagging
+
+GATE_FAILED = 3
+Flags = argparse._ActionsContainer
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def fraction(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.8")
+    return value
+
+
+def seconds(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return float(text)
+
+
+def pair(text: str) -> tuple[str, str]:
+    key, _, value = text.rpartition("=")
+    if not key or not value:
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    return key, value
+
+
+def add_device(parser: Flags) -> None:
+    parser.add_argument("--device", choices=DEVICES, default="auto")
+
+
+def add_model_flags(parser: Flags) -> None:
+    parser.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        metavar="[LANG=]NAME",
+        help="a model folder or Hugging Face name; repeat for one per language (default: bundled)",
+    )
+    add_device(parser)
+    parser.add_argument(
+        "--precision",
+        choices=PRECISIONS,
+        default="auto",
+        help="auto picks the fastest faithful one for this machine",
+    )
+    parser.add_argument(
+        "--min-score", type=fraction, default=0.0, metavar="S", help="drop mentions scored below S"
+    )
+
+
+def tagging_from(args: argparse.Namespace, *, words: bool) -> "Tagging":
+    """The settings that `add_model_flags` asked for, with their models found and checked."""
+    from ...models.loading import choose_models
+    from ...models.tagger import Runtime
+    from ...transforms.settings import Tagging
+
+    return Tagging(
+        models=choose_models(args.model),
+        runtime=Runtime(device=args.device, precision=args.precision),
+        min_score=args.min_score,
+        words=words,
+    )
+
+
+def add_label_map(parser: Flags) -> None:
+    parser.add_argument(
+        "--map-label",
+        type=pair,
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="rename a label; OLD=O drops it",
+    )

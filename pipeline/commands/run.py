@@ -1,0 +1,96 @@
+"""Tag articles, and write or update the tables in an output folder."""
+
+import argparse
+import codecs
+import zoneinfo
+
+from ...text.errors import UsageError
+from .flags import add_model_flags, fraction, positive_int, seconds
+
+TAKES_BEAM_FLAGS = True
+FIELD_ROLES = ("text", "id", "title", "date", "url", "lang", "domain")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Other flags, such as --runner, go to Beam."
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, folder, glob or URL")
+    parser.add_argument("--output", required=True, metavar="DIR")
+
+    tagging = parser.add_argument_group("tagging")
+    add_model_flags(tagging)
+    tagging.add_argument(
+        "--skip-words", action="store_true", help="store no words; faster if no model needs them"
+    )
+
+    add = parser.add_argument_group("reading").add_argument
+    add("--encoding", type=_encoding, default="utf-8", metavar="E", help="default: utf-8")
+    add("--format", type=str.lower, metavar="F", help="jsonl, csv, ...; default: by extension")
+    for role in FIELD_ROLES:
+        add(f"--{role}-field", metavar="F")
+    add("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
+    add("--timezone", type=_zone, default="UTC", metavar="ZONE", help="of dates that state none")
+    add("--input-root", metavar="DIR", help="name sources relative to this folder")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--workers", type=positive_int, metavar="N", help="local processes (default: 1)")
+    add(
+        "--max-rejects",
+        type=fraction,
+        default=0.01,
+        metavar="FRACTION",
+        help="exit 3 if more of the records are rejected (default: 0.01)",
+    )
+    add(
+        "--on-duplicate",
+        choices=["keep", "latest"],
+        default="keep",
+        help="keep all documents that share an id, or only the latest",
+    )
+    add("--reprocess", action="store_true", help="redo sources made with other settings")
+    add("--watch", action="store_true", help="keep running, and take files as they arrive")
+    add(
+        "--settle",
+        type=seconds,
+        default=3,
+        metavar="SECONDS",
+        help="with --watch, how long a file must stay unchanged (default: 3)",
+    )
+    add(
+        "--commit-every",
+        type=seconds,
+        default=30,
+        metavar="SECONDS",
+        help="the least time between commits (default: 30)",
+    )
+    add(
+        "--wave-units",
+        type=positive_int,
+        default=500,
+        metavar="N",
+        help="on a cluster, the work units in one Beam job (default: 500)",
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from ...text.formats.files import FORMATS
+    from ..session import run_command
+
+    if args.format and args.format not in FORMATS:
+        raise UsageError(f"--format must be one of {', '.join(FORMATS)}")
+    fields = {role: name for role in FIELD_ROLES if (name := getattr(args, f"{role}_field"))}
+    return run_command(args, fields)
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
+    return codecs.lookup(name).name.removesuffix("-sig")
+
+
+def _zone(name: str) -> str:
+    try:
+        return name if name == "UTC" else zoneinfo.ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise argparse.ArgumentTypeError(f"{name!r} is no zone like Asia/Ho_Chi_Minh") from None

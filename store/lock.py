@@ -1,0 +1,95 @@
+"""One writer at a time, with no lock that outlives a crash."""
+
+import logging
+import os
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from ..text.errors import NerbeamError, describe
+from .storage import FileInfo, Storage, is_remote
+
+_log = logging.getLogger(__name__)
+
+LEASE_SECONDS = 120
+_RENEW_SECONDS = 20
+
+
+class FolderBusy(NerbeamError):
+    def __init__(self, root: str) -> None:
+        super().__init__(f"another nerbeam is writing to {root}; try again when it has ended")
+
+
+@contextmanager
+def writer_lock(storage: Storage, root: str) -> Iterator[Callable[[], None]]:
+    """Hold the folder, and yield a check that raises if it was taken over meanwhile."""
+    if is_remote(root):
+        with _lease(storage, root) as check:
+            yield check
+        return
+    os.makedirs(root, exist_ok=True)
+    lock = FileLock(os.path.join(root, "_lock"))  # the system frees it when its holder dies
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise FolderBusy(root) from None
+    try:
+        yield lambda: None
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _lease(storage: Storage, root: str) -> Iterator[Callable[[], None]]:
+    """Each contender writes a lease and then lists them all, so two never both go on."""
+    folder = f"{root}/_leases"
+    own = f"{folder}/{uuid.uuid4().hex}"
+    ended, lost = threading.Event(), threading.Event()
+
+    def check() -> None:
+        if lost.is_set() or own not in (each.path for each in storage.files(folder)):
+            lost.set()
+            raise NerbeamError(f"another nerbeam took {root} over while this one was stalled")
+
+    def renew() -> None:
+        while not ended.wait(_RENEW_SECONDS) and not lost.is_set():
+            try:
+                check()
+                storage.write(own, b"held")
+            except Exception as error:  # the next commit's own check decides
+                _log.warning("the lease on %s was not renewed: %s", root, describe(error))
+
+    renewer = threading.Thread(target=renew, daemon=True)
+    with FileLock(_witness(own)):
+        storage.write(own, b"held")
+        try:
+            leases = {each.path: each for each in storage.files(folder)}
+            now = leases.pop(own).modified  # the store's clock, which all contenders share
+            if any(_is_alive(lease, now) for lease in leases.values()):
+                raise FolderBusy(root)
+            storage.delete(list(leases))
+            renewer.start()
+            yield check
+        finally:
+            ended.set()
+            if renewer.is_alive():
+                renewer.join()
+            storage.delete([own])
+    with suppress(FileNotFoundError):
+        os.unlink(_witness(own))
+
+
+def _witness(lease: str) -> str:
+    """A local file that the lease's holder keeps locked: on its machine, a crash shows at once."""
+    return os.path.join(tempfile.gettempdir(), f"nerbeam-{lease.rpartition('/')[2]}.lock")
+
+
+def _is_alive(lease: FileInfo, now: float) -> bool:
+    if os.path.exists(_witness(lease.path)):
+        with suppress(Timeout, PermissionError), FileLock(_witness(lease.path), timeout=0):
+            return False
+    return now - lease.modified < LEASE_SECONDS

@@ -1,0 +1,25 @@
+"""All that decides what the tagging stages make of a document."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..models.loading import ModelSpec
+from ..models.tagger import Runtime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tagging:
+    models: dict[str, ModelSpec]
+    """By language."""
+    runtime: Runtime = field(default_factory=Runtime)
+    min_score: float = 0.0
+    words: bool = True
+    """Whether to segment words even for a model that does not need them."""
+
+    def result_settings(self) -> dict[str, Any]:
+        return {
+            "models": {lang: spec.digest for lang, spec in self.models.items()},
+            "precision": self.runtime.precision,
+            "min_score": self.min_score,
+            "words": self.words,
+        }
