@@ -8,6 +8,7 @@ from typing import Any
 from .normalize import normalize, strip_diacritics
 
 _SAMPLE_CHARS = 1000
+_CLEAR_ODDS = 100
 _NAMES = {
     "vi": "vie vn vietnamese vietnam tieng-viet viet-nam",
     "en": "eng english tieng-anh",
@@ -41,37 +42,31 @@ def language_code(stated: str) -> str | None:
 
 def identify_language(text: str, expected: Collection[str] = ("vi", "en")) -> str:
     """The text's language when that is clear, and otherwise the likeliest expected one."""
-    sample = normalize(text[: 2 * _SAMPLE_CHARS]).text[:_SAMPLE_CHARS]
-    words = _WORD.findall(sample.lower())
-    ranking = _identifier().rank(" ".join(words))
-    best, confidence = ranking[0]
-    if best in expected and best != "en":
+    words = _WORD.findall(normalize(text[: 2 * _SAMPLE_CHARS]).text[:_SAMPLE_CHARS])
+    # Names are often foreign, so the other words decide when there are enough of them.
+    common = [word for word in words if not word[0].isupper()]
+    is_prose = len(common) >= max(6, len(words) // 3)
+    sample = " ".join(common if is_prose else words).lower()
+    ranking = _identifier().rank(sample)
+    best, odds = ranking[0][0], dict(ranking)
+    if best in expected:
         return str(best)
-    if _is_spelt_like_vietnamese(words) and best != "en":
-        return "vi" if "vi" in expected or len(words) >= 8 else _likeliest(ranking, expected)
-    if confidence > 0.99 and _is_enough_to_judge(sample):
-        return str(best)
-    return _likeliest(ranking, expected)
+    likeliest = max(sorted(expected), key=lambda lang: odds.get(lang, 0))
+    if _is_spelt_like_vietnamese(sample):
+        return "vi" if "vi" in expected or is_prose else likeliest
+    is_clear = odds[best] > _CLEAR_ODDS * odds.get(likeliest, 0)
+    return str(best) if (is_prose and is_clear) or _is_in_another_script(sample) else likeliest
 
 
-def _likeliest(ranking: list[tuple[str, float]], expected: Collection[str]) -> str:
-    return next((lang for lang, _ in ranking if lang in expected), min(expected))
-
-
-def _is_spelt_like_vietnamese(words: list[str]) -> bool:
+def _is_spelt_like_vietnamese(sample: str) -> bool:
     """The identifier knows Vietnamese by its diacritics; without them, syllable shapes tell."""
-    bare = strip_diacritics(" ".join(words)).split()
+    bare = strip_diacritics(sample).split()
     return sum(bool(_SYLLABLE.fullmatch(word)) for word in bare) > 0.7 * len(bare)
 
 
-def _is_enough_to_judge(sample: str) -> bool:
-    """A headline or a list of foreign names says little; running prose or another script does."""
-    words = _WORD.findall(sample)
-    if sum(word.islower() for word in words) >= max(6, len(words) // 3):
-        return True
-    letters = "".join(words)
-    foreign = sum(letter > "\u036f" and not "\u1e00" <= letter <= "\u1eff" for letter in letters)
-    return foreign > max(5, len(letters) // 2)
+def _is_in_another_script(sample: str) -> bool:
+    foreign = sum(letter > "\u036f" and not "\u1e00" <= letter <= "\u1eff" for letter in sample)
+    return foreign > max(5, len(sample) // 2)
 
 
 @cache

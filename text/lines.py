@@ -32,7 +32,7 @@ def hard_breaks(text: str) -> list[int]:
         breaks.append(block[0].start)
         for line, following in pairwise(block):
             # Without other signs of wrapping, a long first line is taken for a headline.
-            may_wrap = wrapped or (width in _TYPED_WIDTHS and len(block) == 2 and len(breaks) > 1)
+            may_wrap = wrapped or (width in _TYPED_WIDTHS and line is not blocks[0][0])
             fills = may_wrap and _fills(line, following, width)
             if not (fills or _continues_in_lower_case(line, following)):
                 breaks.append(following.start)
@@ -63,11 +63,8 @@ def _continues_in_lower_case(line: _Line, following: _Line) -> bool:
 
 
 def _shows_wrapping(block: list[_Line], width: int) -> bool:
-    """Whether full lines stop in mid-sentence: once before lower case, or twice running."""
-    previous_was_cut = False
-    for line, following in pairwise(block):
-        cut = _fills(line, following, width) and not line.text.endswith(_SENTENCE_ENDS)
-        if cut and (previous_was_cut or _continues_in_lower_case(line, following)):
-            return True
-        previous_was_cut = cut
-    return False
+    """Whether a full line stops in mid-sentence, before lower case or among other full lines."""
+    full = [pair for pair in pairwise(block) if _fills(*pair, width)]
+    cut = [pair for pair in full if not pair[0].text.endswith(_SENTENCE_ENDS)]
+    mostly_full = len(full) >= max(2, len(block) // 2)
+    return any(mostly_full or _continues_in_lower_case(*pair) for pair in cut)

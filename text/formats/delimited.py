@@ -89,7 +89,7 @@ def _find_header(lines: list[str], options: ReadOptions) -> tuple[int, str, list
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter), [])
-            if wanted.intersection(map(field_key, cells)):
+            if "\0" not in line and wanted.intersection(map(field_key, cells)):
                 found.append((number, delimiter, cells))
     if not found:
         raise DamagedFile(

@@ -58,7 +58,8 @@ def document_fault(document: Document) -> str | None:
     if sum(map(len, texts)) > MAX_DOCUMENT_CHARS:
         return f"the document is longer than {MAX_DOCUMENT_CHARS:,} characters"
     others = (document.doc_id, document.url, document.domain, document.lang, document.metadata)
-    if any(text and _SURROGATE.search(text) for text in (*texts, *others)):
+    is_wide = 4 * document.text.count("\0") > len(document.text)  # UTF-16, read a byte at a time
+    if is_wide or any(text and _SURROGATE.search(text) for text in (*texts, *others)):
         return "the bytes are not valid text; if the file is not UTF-8, give its --encoding"
     if not any(text.strip() for text in texts):
         return "the text is empty"

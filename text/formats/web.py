@@ -32,6 +32,7 @@ def read_warc(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
         if page is not None:
             url = entry.rec_headers.get_header("WARC-Target-URI")
             yield _extract(position, page, header.get_content_charset(), url, options)
+    stream.read(1)  # warcio swallows a cut gzip stream's error, which this raises again
 
 
 def _extract(

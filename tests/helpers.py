@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+ROOT = Path(__file__).parent.parent
+TABLES = ["documents", "sentences", "mentions", "entities", "rejects"]
+ENV = {**os.environ, "PYTHONPATH": str(ROOT)}
+
+
+def write_jsonl(path, records):
+    """Strings are texts."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    records = [{"text": each} if isinstance(each, str) else each for each in records]
+    path.write_text("".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records))
+    return path
+
+
+def articles(count, prefix="a"):
+    return [
+        {"id": f"{prefix}{n}", "lang": "en", "text": f"Orla Venn saw {n} ships in Lisbon. {prefix}"}
+        for n in range(count)
+    ]
+
+
+def rows(output, table):
+    return pq.read_table(output / table).to_pylist()
+
+
+def column(output, table, name):
+    return sorted(row[name] for row in rows(output, table))
+
+
+def snapshot(output):
+    """Every public row, without what names the run."""
+    return {
+        table: sorted(repr({**row, "run_id": None}) for row in rows(output, table))
+        for table in TABLES
+    }
+
+
+def last_summary(output):
+    return json.loads(max((output / "runs").glob("*/summary.json")).read_text())
+
+
+def start(*args, **options):
+    command = [sys.executable, "-m", "tests.scripted", *map(str, args)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=ENV, **pipes, **options)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
