@@ -1,11 +1,14 @@
 """Finds the folder that a model's name stands for."""
 
+import hashlib
+from functools import lru_cache
 from pathlib import Path
 
 from ..text.errors import UsageError
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
+_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes"}
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.codes"]
 
 
@@ -44,3 +47,19 @@ def _download(name: str) -> Path:
 
 def _has_weights(folder: Path) -> bool:
     return any(folder.glob("model*.safetensors")) or any(folder.glob("pytorch_model*.bin"))
+
+
+def folder_digest(folder: Path) -> str:
+    """Stands for the model's files, wherever they lie."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in _MODEL_FILES and path.is_file():
+            stat = path.stat()
+            digest.update(path.name.encode() + _file_digest(path, stat.st_size, stat.st_ctime_ns))
+    return digest.hexdigest()[:32]
+
+
+@lru_cache(maxsize=64)
+def _file_digest(path: Path, _size: int, _changed: int) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -1,5 +1,6 @@
 """Chooses the device and number format that this machine is fastest at."""
 
+import ctypes
 import os
 
 from ..text.errors import UsageError
@@ -12,13 +13,23 @@ def pick_device(wanted: str) -> str:
     """`cpu` or `cuda`, for those and for `auto`."""
     if wanted == "cpu":
         return wanted
-    import torch
+    if _has_nvidia_driver():
+        import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
+        if torch.cuda.is_available():
+            return "cuda"
     if wanted == "cuda":
         raise UsageError("--device cuda: torch sees no GPU; install a CUDA build or use the CPU")
     return "cpu"
+
+
+def _has_nvidia_driver() -> bool:
+    """Spares a machine without one the seconds that torch takes to import."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 def has_fast_bfloat16(device: str) -> bool:

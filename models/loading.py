@@ -1,6 +1,5 @@
 """Checks the user's choice of models on the driver, and loads them where they run."""
 
-import hashlib
 import pkgutil
 import re
 import threading
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from ..text.errors import NerbeamError, UsageError, describe
 from ..text.language import language_code
-from .checkpoints import BUNDLED, find_checkpoint
+from .checkpoints import BUNDLED, find_checkpoint, folder_digest
 from .manifest import read_manifest
 from .tagger import Runtime, Tagger
 
@@ -20,7 +19,6 @@ ARCHITECTURES = {"transformer": f"{__package__}.transformer.loading"}
 
 _OUR_LANGUAGES = ("vi", "en")
 _FOR_LANGUAGE = re.compile(r"([A-Za-z]{2,10}(?:[-_][A-Za-z]{2,4})?)=(.+)")
-_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes"}
 _LOADING = threading.Lock()
 
 
@@ -64,7 +62,7 @@ def load_tagger(spec: ModelSpec, runtime: Runtime) -> Tagger:
 @lru_cache(maxsize=8)
 def _load(spec: ModelSpec, runtime: Runtime) -> Tagger:
     folder = find_checkpoint(spec.name)
-    if _digest(folder) != spec.digest:
+    if folder_digest(folder) != spec.digest:
         raise NerbeamError(f"model {spec.name}: its files differ from those the run started with")
     try:
         tagger: Tagger = pkgutil.resolve_name(spec.loader).load(folder, runtime)
@@ -86,22 +84,7 @@ def _inspect(name: str) -> ModelSpec:
         raise UsageError(f"model {name}: {error}") from error
     return ModelSpec(
         name=str(folder) if name != BUNDLED and Path(name).expanduser().is_dir() else name,
-        digest=_digest(folder),
+        digest=folder_digest(folder),
         loader=ARCHITECTURES[arch],
         needs_words=needs_words,
     )
-
-
-def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(folder.iterdir()):
-        if path.suffix in _MODEL_FILES and path.is_file():
-            stat = path.stat()
-            digest.update(path.name.encode() + _file_digest(path, stat.st_size, stat.st_ctime_ns))
-    return digest.hexdigest()[:32]
-
-
-@lru_cache(maxsize=64)
-def _file_digest(path: Path, _size: int, _changed: int) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()

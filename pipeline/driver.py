@@ -1,6 +1,5 @@
 """One run: plan, have the units tagged, and commit finished sources in waves."""
 
-import logging
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -20,8 +19,6 @@ from .job import Job
 from .naming import name_sources
 from .plan import Plan, Task, make_plan, scan_file
 from .progress import show_progress
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,14 +63,18 @@ class Driver:
         roots = dict(self.folder.manifest.roots)
         if self._policy.input_root:
             root = absolute(self._policy.input_root)
-            roots = {old: prefix for old, prefix in roots.items() if not f"{old}/".startswith(f"{root}/")}
+            roots = {
+                old: prefix for old, prefix in roots.items() if not f"{old}/".startswith(f"{root}/")
+            }
             roots[root] = ""
         storage, reading = self.folder.storage, self.job.reading
         files, self._roots = name_sources(
             inputs, roots, self._known, lambda file: scan_file(file, storage, reading).digest
         )
         by_age = self.job.on_duplicate == "latest"  # then the order of commits decides ties
-        self._files = dict(sorted(files.items(), key=lambda each: (by_age * each[1].modified, each)))
+        self._files = dict(
+            sorted(files.items(), key=lambda each: (by_age * each[1].modified, each))
+        )
         run = Run(run_id=run_id, plan=self._plan(self._files, retry=retry), started=started)
         run.skipped_files = sum(len(each.skipped) for each in inputs)
         run.spent("plan", started)

@@ -135,7 +135,9 @@ def _serve(pipe: Connection, job: Job, beam: BeamChoice, number: int) -> None:
             try:
                 deque(executor.run([unit]), maxlen=0)
             except Exception as error:
-                pipe.send(error if isinstance(error, NerbeamError) else NerbeamError(describe(error)))
+                pipe.send(
+                    error if isinstance(error, NerbeamError) else NerbeamError(describe(error))
+                )
             else:
                 pipe.send(None)
 

@@ -94,7 +94,9 @@ def _list_remote(path: str, storage: Storage) -> tuple[str, list[FileInfo]]:
     if _WILDCARD.search(path):
         # Beam's `**/` needs at least one folder, where a shell's also takes none.
         patterns = {path, path.replace("/**/", "/")}
-        return _fixed_folder(path), list({file for each in patterns for file in storage.match(each)})
+        return _fixed_folder(path), list(
+            {file for each in patterns for file in storage.match(each)}
+        )
     if files := storage.files(path):
         return path, files
     return path.rpartition("/")[0], storage.match(path)

@@ -99,9 +99,8 @@ def make_plan(
     suspects = {}
     for source, file in files.items():
         state = known.get(source)
-        if not state or is_due(state) or file.stamp == NO_STAMP:
-            suspects[source] = file
-        elif (state.size, state.stamp) != (file.size, file.stamp):
+        untouched = state and (state.size, state.stamp) == (file.size, file.stamp)
+        if not state or not untouched or is_due(state) or file.stamp == NO_STAMP:
             suspects[source] = file
         else:
             leave(state)

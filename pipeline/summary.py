@@ -35,7 +35,9 @@ def run_rows(
 def count_values(batches: Iterable[pa.Table], column: str) -> Counter[Any]:
     counts: Counter[Any] = Counter()
     for rows in batches:
-        counts.update({each["values"]: each["counts"] for each in rows[column].value_counts().to_pylist()})
+        counts.update(
+            {each["values"]: each["counts"] for each in rows[column].value_counts().to_pylist()}
+        )
     return counts
 
 
@@ -48,7 +50,9 @@ def summarize(
     languages = count_values(rows("documents", "lang"), "lang")
     labels = count_values(rows("mentions", "label"), "label")
     stages = count_values(rows("rejects", "stage"), "stage")
-    score_sum = sum(pc.sum(each["score"], min_count=0).as_py() for each in rows("mentions", "score"))
+    score_sum = sum(
+        pc.sum(each["score"], min_count=0).as_py() for each in rows("mentions", "score")
+    )
     faulty = stages.total() - stages[DUPLICATE] - stages[FORGOTTEN]
     records = languages.total() + stages.total()
 
@@ -112,13 +116,17 @@ def plural(count: int, noun: str) -> str:
 
 def write_summary(snapshot: Snapshot, summary: Summary) -> None:
     content = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
-    snapshot.storage.write(f"{snapshot.root}/runs/{summary['run_id']}/summary.json", content.encode())
+    snapshot.storage.write(
+        f"{snapshot.root}/runs/{summary['run_id']}/summary.json", content.encode()
+    )
 
 
 def describe_run(snapshot: Snapshot, summary: Summary) -> str:
     counts, sources = summary["counts"], summary["sources"]
     states = ", ".join(f"{count:,} {name}" for name, count in sources.items() if count) or "none"
-    totals = ", ".join(plural(counts[f"{noun}s"], noun) for noun in ("document", "mention", "reject"))
+    totals = ", ".join(
+        plural(counts[f"{noun}s"], noun) for noun in ("document", "mention", "reject")
+    )
     lines = [
         f"Run {summary['run_id']}: {totals} in {summary['wall_seconds']:.1f} s",
         f"Sources: {states}",
@@ -126,7 +134,9 @@ def describe_run(snapshot: Snapshot, summary: Summary) -> str:
     columns = ["source", "position", "stage", "reason"]
     for rows in run_rows(snapshot, "rejects", summary["run_id"], summary["parts"], columns):
         for row in rows.slice(0, max(0, 5 - len(lines))).to_pylist():
-            place = row["source"] if row["position"] is None else "{source}:{position}".format(**row)
+            place = (
+                row["source"] if row["position"] is None else "{source}:{position}".format(**row)
+            )
             lines.append(f"Rejected {place}: {row['reason']}")
     if counts["mentions"]:
         entities = snapshot.read("entities", ["label", "name", "mention_count"])

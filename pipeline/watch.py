@@ -20,7 +20,9 @@ def settled_inputs(
         first_seen = {
             file[:3]: first_seen.get(file[:3], now) for each in inputs for file in each.files
         }
-        settled = {state for state, since in first_seen.items() if started - since >= settle_seconds}
+        settled = {
+            state for state, since in first_seen.items() if started - since >= settle_seconds
+        }
         if settled - handed:
             yield [
                 each._replace(files=[file for file in each.files if file[:3] in settled])

@@ -10,9 +10,9 @@ export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000
 exec nerbeam train --arch transformer --output "$output" \
   "$data/vlsp2018/train" "$data/vlsp2016/train" "$data/conll2003/eng.train" "$data/worldwide/train" \
   --share "$data/vlsp2016/train=0.5" --share "$data/worldwide/train=0.5" \
-  --dev "$data/vlsp2018/dev" --dev "$data/conll2003/eng.testa" --dev "$data/worldwide/dev" \
+  --dev "$data/vlsp2018/dev" \
   --map-label NORP=MISC --map-label Product=MISC --map-label Facility=LOC \
   --map-label Date=O --map-label Money=O \
   --base sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
-  --epochs 7 --learning-rate 2e-4 --batch-pieces 1536 --context-pieces 128 --augment --seed 0 \
+  --epochs 4 --learning-rate 1.8e-4 --batch-pieces 1024 --context-pieces 128 --augment --seed 0 \
   --vocabulary-size 23500 --vocabulary-text "$data/news" --int8

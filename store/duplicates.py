@@ -25,7 +25,7 @@ def latest(versions: Sequence[Version]) -> Version:
 
 
 def keep_latest(change: Change, doc_ids: pa.ChunkedArray) -> set[str]:
-    """Settle these ids. Returns the sources that hold a replaced version which now is the latest."""
+    """Settle these ids. Returns the sources whose replaced version is now the latest."""
     found = []
     for part in part_numbers(change):
         records = only(change.read(part_key("_records", part)), "doc_id", doc_ids)

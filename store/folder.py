@@ -221,7 +221,9 @@ def _manifest_path(root: str, number: int) -> str:
 
 
 def _latest_manifest(storage: Storage, root: str) -> Manifest | None:
-    paths = [each.path for each in storage.files(f"{root}/{COMMITS}") if each.path.endswith(".json")]
+    paths = [
+        each.path for each in storage.files(f"{root}/{COMMITS}") if each.path.endswith(".json")
+    ]
     if not paths:
         return None
     try:

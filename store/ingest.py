@@ -61,7 +61,10 @@ def ingest(
                 look_up(records["source"], names, arrivals),
             )
             part = appender.append(tables | {"_records": with_column(records, "arrival", arrival)})
-            for source in {*records["source"].to_pylist(), *tables["rejects"]["source"].to_pylist()}:
+            for source in {
+                *records["source"].to_pylist(),
+                *tables["rejects"]["source"].to_pylist(),
+            }:
                 parts.setdefault(source, []).append(part)
             if latest_only:
                 doc_ids += records["doc_id"].chunks

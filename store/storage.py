@@ -136,7 +136,9 @@ class Storage:
         for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
             entered = []
             # Real folders come before links to them, and none is entered twice.
-            for name in sorted(folders, key=lambda name: (os.path.islink(f"{parent}/{name}"), name)):
+            for name in sorted(
+                folders, key=lambda name: (os.path.islink(f"{parent}/{name}"), name)
+            ):
                 path = os.path.join(parent, name)
                 if enter(path) and (real := os.path.realpath(path)) not in seen:
                     seen.add(real)

@@ -88,7 +88,11 @@ def test_one_document_makes_the_model_raise(run, tmp_path, out):
     records[5]["text"] = "Lan BOOM"
     assert run(write_jsonl(tmp_path / "a.jsonl", records)) == 3
     (reject,) = rows(out, "rejects")
-    assert (reject["doc_id"], reject["stage"], reject["reason"]) == ("a5", "tag", "ValueError: boom")
+    assert (reject["doc_id"], reject["stage"], reject["reason"]) == (
+        "a5",
+        "tag",
+        "ValueError: boom",
+    )
     assert len({row["doc_id"] for row in rows(out, "mentions")}) == 7
 
 

@@ -1,1 +1,1 @@
-"""Records, offsets, sentences, words, tag schemes and file formats. Imports neither Beam nor torch."""
+"""Records, offsets, sentences, words, tag schemes and file formats."""

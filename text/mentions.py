@@ -60,7 +60,9 @@ def _without_stray_punctuation(tokens: Sequence[str], span: Span) -> tuple[int, 
     first, last = span.start, span.end
     while first < last:
         head, tail = tokens[first], tokens[last - 1]
-        if head in _NEVER_FIRST or (head in _PAIRS and _PAIRS[head] not in tokens[first + 1 : last]):
+        if head in _NEVER_FIRST or (
+            head in _PAIRS and _PAIRS[head] not in tokens[first + 1 : last]
+        ):
             first += 1
         elif tail in _NEVER_LAST or (
             tail in (")", "]", '"') and _OPENERS[tail] not in tokens[first : last - 1]

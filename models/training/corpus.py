@@ -47,9 +47,7 @@ class Corpus:
 
 def label_article(document: GoldDocument) -> Article:
     sentences = [
-        sentence
-        for own in document.sentences or [None]
-        for sentence in _split(document.text, own)
+        sentence for own in document.sentences or [None] for sentence in _split(document.text, own)
     ]
     labelled = [
         Labelled(sentence.tokens, *map(_without_overlaps, split_layers(spans)))

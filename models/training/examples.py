@@ -31,7 +31,9 @@ def tag_names(corpora: Sequence[Corpus], layer: str) -> list[str]:
         for sentence in article.sentences
         for span in getattr(sentence, layer)
     }
-    return ["O", *(f"{role}-{label}" for label in sorted(labels) for role in "BI")] if labels else []
+    return (
+        ["O", *(f"{role}-{label}" for label in sorted(labels) for role in "BI")] if labels else []
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,15 +7,20 @@ import numpy as np
 import torch
 
 from ..viterbi import Floats
+from .windows import Ints, batch_by_length
 
 
 class GeneralEncoder:
+    lanes = 1
+
     def __init__(self, model: Any) -> None:
         self._model = model
         self.piece_budget = 32_768 if model.device.type == "cuda" else 2048
 
-    def logits(self, sequences: Sequence[list[int]], reads: Sequence[list[int]]) -> Floats:
-        """Logits (tokens, tags) at the positions `reads` of each sequence, laid end to end."""
+    def batches(self, lengths: Sequence[int]) -> list[list[int]]:
+        return batch_by_length(lengths, self.piece_budget)
+
+    def logits(self, sequences: Sequence[Ints], reads: Sequence[Ints]) -> Floats:
         lengths = np.array([len(sequence) for sequence in sequences])
         mask = np.arange(lengths.max()) < lengths[:, None]
         pieces = np.full(mask.shape, self._model.config.pad_token_id or 0, np.int64)
@@ -27,5 +32,4 @@ class GeneralEncoder:
                 input_ids=torch.from_numpy(pieces).to(device),
                 attention_mask=torch.from_numpy(mask).to(device, torch.int64),
             ).logits
-            columns = np.concatenate(reads).astype(np.int64)
-            return np.asarray(logits.float().cpu().numpy()[rows, columns], np.float32)
+            return np.asarray(logits.float().cpu().numpy()[rows, np.concatenate(reads)], np.float32)

@@ -4,15 +4,18 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ...text.errors import UsageError
+from ...text.sentences import split_sentences
 from ...text.tags import OUTSIDE, parse_tag
-from ..hardware import has_fast_bfloat16, pick_device
 from ..manifest import Manifest, read_manifest
 from ..tagger import Runtime
-from .pieces import PieceEncoder
-from .tagger import TransformerTagger
+
+if TYPE_CHECKING:
+    from .tagger import TransformerTagger
 
 
 def check(folder: Path) -> bool:
@@ -33,29 +36,24 @@ def check(folder: Path) -> bool:
     return _manifest(folder, config).unit == "word"
 
 
-def load(folder: Path, runtime: Runtime) -> TransformerTagger:
-    import torch
-    from transformers import AutoTokenizer
-
-    from .general import GeneralEncoder
-    from .weights import TwoLayerHead, load_inner_head, load_model
+def load(folder: Path, runtime: Runtime) -> "TransformerTagger":
+    from .encoders import make_encoder
+    from .pieces import PieceEncoder
+    from .tagger import PROBE, TransformerTagger
 
     config = _read_json(folder / "config.json")
     manifest = _manifest(folder, config)
-    device = pick_device(runtime.device)
-    if runtime.threads:
-        torch.set_num_threads(runtime.threads)
-    model, missing = load_model(folder)
-    if missing:
-        raise UsageError(f"model {folder}: its weights lack {min(missing)}; it is not trained")
-    if manifest.inner_tags:
-        model.classifier = TwoLayerHead(model.classifier, load_inner_head(folder))
-    precision = runtime.precision
-    if precision == "auto":
-        precision = "fp16" if device == "cuda" else "bf16" if has_fast_bfloat16("cpu") else "fp32"
-    dtype = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[precision]
-    encoder = GeneralEncoder(model.to(device, dtype).eval())
-    pieces = PieceEncoder.of(AutoTokenizer.from_pretrained(folder))
+    if manifest.languages and (folder / "tokenizer.json").exists():
+        pieces = PieceEncoder.from_file(folder / "tokenizer.json")
+    else:
+        from transformers import AutoTokenizer
+
+        pieces = PieceEncoder.of(AutoTokenizer.from_pretrained(folder))
+    probe = [
+        np.array(pieces.frame(pieces.encode(sentence.tokens))[: manifest.window_pieces])
+        for sentence in split_sentences(PROBE)
+    ]
+    encoder = make_encoder(folder, config, runtime, probe)
     return TransformerTagger(encoder, pieces, _tags(config), manifest)
 
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any
+
+from tokenizers import Tokenizer
 
 MAX_PIECES_PER_TOKEN = 12
 _MAX_TOKEN_CHARS = 64
@@ -37,6 +40,19 @@ class PieceEncoder:
             return list(ids["input_ids"])
 
         return cls(encode, tokenizer("a")["input_ids"], tokenizer.unk_token_id or 0)
+
+    @classmethod
+    def from_file(cls, path: Path) -> "PieceEncoder":
+        """From a `tokenizer.json` that our training wrote, with no import of transformers."""
+        tokenizer = Tokenizer.from_file(str(path))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+
+        def encode(texts: list[str]) -> list[list[int]]:
+            return [each.ids for each in tokenizer.encode_batch(texts, add_special_tokens=False)]
+
+        unknown = tokenizer.token_to_id("<unk>") or tokenizer.token_to_id("[UNK]") or 0
+        return cls(encode, tokenizer.encode("a").ids, unknown)
 
     def encode(self, tokens: Sequence[str]) -> list[tuple[int, ...]]:
         """At least one piece for each token."""

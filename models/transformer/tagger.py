@@ -1,7 +1,9 @@
 """Reads each token at its first piece, in windows, and decodes valid spans."""
 
 from collections.abc import Sequence
-from itertools import accumulate, islice
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, chain, islice, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -12,11 +14,14 @@ from ...text.tags import parse_tag, spans_from_tags
 from ..manifest import Manifest
 from ..viterbi import Floats, TagSet
 from .pieces import MAX_PIECES_PER_TOKEN, PieceEncoder
-from .windows import batch_by_length, plan_windows
+from .windows import Ints, plan_windows
 
-_SCHEME_PROBE = (
+# Text on which a checkpoint is tried when it loads.
+PROBE = (
     "Yesterday Mary Brown of the United Nations met Peter Smith in New York and London. "
-    "Hôm qua, ông Nguyễn Văn Nam gặp bà Trần Thị Lan tại Hà Nội và Đà Nẵng."
+    "Hôm qua, ông Nguyễn Văn Nam gặp bà Trần Thị Lan tại Hà Nội và Đà Nẵng. "
+    "Shares rose 4% in Frankfurt after the European Central Bank left its rates unchanged. "
+    "It rained all week, and the match was put off."
 )
 
 
@@ -24,8 +29,13 @@ class Encoder(Protocol):
     """A way of running the network."""
 
     piece_budget: int
+    lanes: int
+    """How many batches may run at once, each in a thread."""
 
-    def logits(self, sequences: Sequence[list[int]], reads: Sequence[list[int]]) -> Floats:
+    def batches(self, lengths: Sequence[int]) -> list[list[int]]:
+        """The indexes of the sequences that go together."""
+
+    def logits(self, sequences: Sequence[Ints], reads: Sequence[Ints]) -> Floats:
         """Logits (tokens, tags) at the positions `reads` of each sequence, laid end to end."""
 
 
@@ -35,6 +45,7 @@ class TransformerTagger:
     ) -> None:
         self._needs_words = manifest.unit == "word"
         self._encoder = encoder
+        self._lanes = ThreadPoolExecutor(encoder.lanes)
         self._pieces = pieces
         self._tags = list(tags)
         self._width = len(tags) + len(manifest.inner_tags)
@@ -69,30 +80,51 @@ class TransformerTagger:
         return ["_".join(sentence.tokens[start:end]) for start, end in sentence.word_ranges()]
 
     def _logits(self, documents: Sequence[Sequence[list[str]]]) -> Floats:
-        pieces = self._pieces.encode([unit for doc in documents for each in doc for unit in each])
-        offsets = [0, *accumulate(map(len, pieces))]
-        windows = []
-        start = 0
-        for document in documents:
-            bounds = list(accumulate(map(len, document), initial=start))
-            windows += plan_windows(offsets, bounds, context=self._context, window=self._window)
-            start = bounds[-1]
-        opening = len(self._pieces.opening)
-        lengths = [offsets[end] - offsets[start] + 2 for start, end, _, _ in windows]
-        logits = np.empty((len(pieces), self._width), np.float32)
-        for batch in batch_by_length(lengths, self._encoder.piece_budget):
-            sequences, reads, targets = [], [], []
-            for start, end, keep_start, keep_end in map(windows.__getitem__, batch):
-                sequences.append(self._pieces.frame(pieces[start:end]))
-                shift = opening - offsets[start]
-                reads.append([offset + shift for offset in offsets[keep_start:keep_end]])
-                targets.extend(range(keep_start, keep_end))
-            logits[targets] = self._halving_logits(sequences, reads)
+        """(tokens, tags). A window that comes again, as in a reprint, is run once."""
+        sequences, reads, order = self._windows(documents)
+        batches = self._encoder.batches([len(sequence) for sequence in sequences])
+        results: list[Floats] = [np.empty((0, self._width), np.float32)] * (len(sequences) + 1)
+
+        def run(batch: list[int]) -> None:
+            own_reads = [reads[index] for index in batch]
+            logits = self._halving_logits([sequences[index] for index in batch], own_reads)
+            bounds = pairwise(accumulate(map(len, own_reads), initial=0))
+            for index, (start, end) in zip(batch, bounds, strict=True):
+                results[index] = logits[start:end]
+
+        # After an error or Ctrl-C, `map` drops the batches that have not begun.
+        deque(self._lanes.map(run, batches), maxlen=0)
+        logits = np.concatenate([results[index] for index in [*order, -1]])
         if not np.isfinite(logits).all():
             raise FloatingPointError("the model's scores are not finite; try --precision fp32")
         return logits
 
-    def _halving_logits(self, sequences: list[list[int]], reads: list[list[int]]) -> Floats:
+    def _windows(
+        self, documents: Sequence[Sequence[list[str]]]
+    ) -> tuple[list[Ints], list[Ints], list[int]]:
+        """The distinct sequences, where each is read, and which of them each window is."""
+        pieces = self._pieces.encode([*chain.from_iterable(chain.from_iterable(documents))])
+        offsets = [0, *accumulate(map(len, pieces))]
+        flat = np.fromiter(chain.from_iterable(pieces), np.int64, offsets[-1])
+        firsts = np.array(offsets, np.int64) + len(self._pieces.opening)
+        opening = np.array(self._pieces.opening, np.int64)
+        closing = np.array(self._pieces.closing, np.int64)
+        sequences, reads, order = [], [], []
+        seen: dict[tuple[bytes, bytes], int] = {}
+        done = 0
+        for document in documents:
+            bounds = list(accumulate(map(len, document), initial=done))
+            done = bounds[-1]
+            for window in plan_windows(offsets, bounds, context=self._context, window=self._window):
+                body = flat[offsets[window.start] : offsets[window.end]]
+                read = firsts[window.keep_start : window.keep_end] - offsets[window.start]
+                order.append(seen.setdefault((body.tobytes(), read.tobytes()), len(seen)))
+                if order[-1] == len(sequences):
+                    sequences.append(np.concatenate([opening, body, closing]))
+                    reads.append(read)
+        return sequences, reads, order
+
+    def _halving_logits(self, sequences: list[Ints], reads: list[Ints]) -> Floats:
         """A batch that runs out of memory is halved, and so are the batches after it."""
         try:
             return self._encoder.logits(sequences, reads)
@@ -109,7 +141,7 @@ class TransformerTagger:
     def _opens_names_with_inside(self) -> bool:
         """IOB1 and IOB2 checkpoints list the same tags; only their output tells them apart."""
         roles = []
-        for sentence in split_sentences(_SCHEME_PROBE):
+        for sentence in split_sentences(PROBE):
             tags = [parse_tag(tag) for tag in self.raw_tags([sentence.tokens])[0]]
             roles += [tags[span.start].role for span in spans_from_tags(tags)]
         return roles.count("I") > 2 * len(roles) / 3

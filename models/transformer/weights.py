@@ -9,8 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from ..manifest import INNER_HEAD, INT8_WEIGHTS
-
-SCALE_SUFFIX = ".scale"
+from .layers import SCALE_SUFFIX, dequantize
 
 
 class TwoLayerHead(nn.Module):
@@ -42,7 +41,7 @@ def load_model(folder: Path, **options: Any) -> tuple[Any, set[str]]:
     model, report = model_class.from_pretrained(
         None if quantised else folder,
         config=config,
-        state_dict=_dequantize(load_file(folder / INT8_WEIGHTS)) if quantised else None,
+        state_dict=dequantize(load_file(folder / INT8_WEIGHTS)) if quantised else None,
         dtype=torch.float32,
         output_loading_info=True,
         **options,
@@ -84,11 +83,3 @@ def _quantize(weights: dict[str, Tensor]) -> dict[str, Tensor]:
         else:
             stored[name] = weight.contiguous()
     return stored
-
-
-def _dequantize(stored: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {
-        name: weight * stored[name + SCALE_SUFFIX] if weight.dtype == torch.int8 else weight
-        for name, weight in stored.items()
-        if not name.endswith(SCALE_SUFFIX)
-    }

@@ -4,6 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+
 
 class Window(NamedTuple):
     """The model reads tokens `start:end`, and its tags count for `keep_start:keep_end`."""
@@ -56,3 +61,9 @@ def batch_by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
         else:
             batches.append([index])
     return batches
+
+
+def packed_reads(sequences: Sequence[Ints], reads: Sequence[Ints]) -> Ints:
+    """Positions within each sequence, as positions in all of them laid end to end."""
+    starts = np.cumsum([0, *map(len, sequences[:-1])])
+    return np.concatenate(reads) + np.repeat(starts, [len(read) for read in reads])

@@ -106,6 +106,8 @@ def _tokens(inputs: list[str]) -> Iterator[str]:
 
     storage, options = Storage(), ReadOptions()
     for file in (file for each in list_inputs(inputs, storage, options) for file in each.files):
-        for (document, _), _ in read_slice(Slice(file.path, file.path, file.size), storage, options):
+        for (document, _), _ in read_slice(
+            Slice(file.path, file.path, file.size), storage, options
+        ):
             if isinstance(document, Document):
                 yield from (token for each in split_document(document) for token in each.tokens)

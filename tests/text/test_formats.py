@@ -103,14 +103,19 @@ SAME_FILES = {
     "members.tar": tar(MEMBERS),
     "members.tgz": gzip.compress(tar(MEMBERS)),
     "members.tar.zst": COMPRESSORS["zst"](tar(MEMBERS)),
-    **{f"two.jsonl.{name}": pack(JSONL[:9]) + pack(JSONL[9:]) for name, pack in COMPRESSORS.items()},
+    **{
+        f"two.jsonl.{name}": pack(JSONL[:9]) + pack(JSONL[9:]) for name, pack in COMPRESSORS.items()
+    },
 }
 
 
 @pytest.mark.parametrize("name", SAME_FILES)
 def test_every_format_gives_the_same_documents(read, name):
     documents, rejects = read(name, SAME_FILES[name])
-    assert ([{"id": each.doc_id, "text": each.text} for each in documents], rejects) == (RECORDS, [])
+    assert ([{"id": each.doc_id, "text": each.text} for each in documents], rejects) == (
+        RECORDS,
+        [],
+    )
 
 
 def test_plain_text_keeps_its_line_ends(read):
@@ -145,7 +150,9 @@ def test_named_fields(read):
 
 
 def test_other_encodings(read):
-    assert [each.text for each in read("a.csv", CSV.encode("utf-16"), encoding="utf-16")[0]] == TEXTS
+    assert [
+        each.text for each in read("a.csv", CSV.encode("utf-16"), encoding="utf-16")[0]
+    ] == TEXTS
     for name, text in [("a.csv", CSV), ("a.jsonl", JSONL.decode()), ("a.txt", "Huế")]:
         documents, rejects = read(name, text.encode("utf-16"))
         assert not documents
@@ -185,7 +192,9 @@ def test_a_cut_line_keeps_its_id(read, name):
     assert ([each.text for each in documents], reject.doc_id) == (["whole"], "x")
 
 
-@given(st.lists(st.text('a"\\\n[]{},', min_size=1).filter(str.strip), max_size=5), st.integers(2, 9))
+@given(
+    st.lists(st.text('a"\\\n[]{},', min_size=1).filter(str.strip), max_size=5), st.integers(2, 9)
+)
 def test_json_is_cut_right_at_any_chunk_size(texts, chunk):
     content = json.dumps([{"text": text, "x": [{}]} for text in texts], indent=chunk % 3 or None)
     with pytest.MonkeyPatch.context() as patch:
@@ -196,7 +205,11 @@ def test_json_is_cut_right_at_any_chunk_size(texts, chunk):
 
 def test_a_stray_quote_swallows_no_rows(read):
     documents, rejects = read("a.csv", 'id,text\n1,"open\n2,two\n3,"three"\n4,a,b\n5,five\n')
-    assert [(each.position, each.text) for each in documents] == [(3, "two"), (4, "three"), (6, "five")]
+    assert [(each.position, each.text) for each in documents] == [
+        (3, "two"),
+        (4, "three"),
+        (6, "five"),
+    ]
     assert [each.position for each in rejects] == [2, 5]
 
 
@@ -240,7 +253,9 @@ def test_an_archive_names_the_member_at_fault(read):
     assert "b.jsonl.gz" in rejects[1].reason
 
 
-@pytest.mark.parametrize(("name", "content"), [("a.html", PAGE), ("a.warc.gz", warc(True))], ids="hw")
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.html", PAGE), ("a.warc.gz", warc(True))], ids="hw"
+)
 def test_a_page_gives_its_article(read, name, content):
     (document,), rejects = read(name, content)
     assert (document.text, document.title, rejects) == (PROSE.strip(), "Tin Huế", [])

@@ -90,7 +90,11 @@ def test_json_kinds(names):
         ("a.muc", "a\n\nb</ENAMEX>", "a.muc:3: </ENAMEX> closes nothing"),
         ("a.jsonl", '{"text": "a", "entities": []}\n{"text"', "a.jsonl:2: not valid JSON"),
         ("a.jsonl", '\n{"text": "a"}', "a.jsonl:2: the field 'entities' is missing"),
-        ("a.jsonl", '{"text":"a","entities":[{"start":0,"end":2,"label":"X"}]}', ":1: the span 0-2"),
+        (
+            "a.jsonl",
+            '{"text":"a","entities":[{"start":0,"end":2,"label":"X"}]}',
+            ":1: the span 0-2",
+        ),
     ],
 )
 def test_errors_name_the_file_and_line(names, name, content, message):

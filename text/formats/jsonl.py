@@ -40,7 +40,9 @@ def parse_record(position: int, content: str) -> Record:
         return refuse(_TOO_DEEP)
     except ValueError as error:
         if "\0" in content[:8] or "\udc80" <= content[:1] <= "\udcff":
-            return refuse("the bytes are not text in this encoding; name the file's with --encoding")
+            return refuse(
+                "the bytes are not text in this encoding; name the file's with --encoding"
+            )
         return refuse(f"not valid JSON: {error}")
     if not isinstance(value, dict):
         return refuse("not a JSON object")

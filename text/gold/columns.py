@@ -41,7 +41,9 @@ def read_columns(path: Path, content: str) -> list[GoldDocument]:
     if not rows:
         return []
     layout = _find_layout(path, rows)
-    sample = " ".join(row.cells[layout.token] for row in rows[:300] if layout.token < len(row.cells))
+    sample = " ".join(
+        row.cells[layout.token] for row in rows[:300] if layout.token < len(row.cells)
+    )
     lang = identify_language(sample.replace("_", " "))
     return [
         _build(path, f"{path}#{number}", document, layout, lang)

@@ -84,7 +84,9 @@ def _label_studio_spans(annotations: list[dict[str, Any]], text: str) -> list[Sp
     chosen = next((each for each in finished if each.get("ground_truth")), finished[-1])
     values = [result["value"] for result in chosen["result"] if result.get("type") == "labels"]
     return [
-        Span(*_code_point_range(text, value), label) for value in values for label in value["labels"]
+        Span(*_code_point_range(text, value), label)
+        for value in values
+        for label in value["labels"]
     ]
 
 

@@ -1,0 +1,102 @@
+"""The weights of a BERT-shaped token classifier, laid out for the fast paths."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..viterbi import Floats
+
+SCALE_SUFFIX = ".scale"
+_SHAPED_LIKE_BERT = {"bert", "electra", "roberta", "xlm-roberta", "camembert"}
+
+
+class Affine(NamedTuple):
+    """A linear layer (outputs, inputs), or a layer norm."""
+
+    weight: Any
+    bias: Any
+
+
+class Layer(NamedTuple):
+    qkv: Affine
+    attended: Affine
+    attended_norm: Affine
+    expand: Affine
+    contract: Affine
+    norm: Affine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Network:
+    pieces: Floats
+    positions: Floats
+    """Row 0 is a sequence's first position. The first segment's embedding is already added."""
+    embedding_norm: Affine
+    projection: Affine | None
+    """ELECTRA's small models widen their embeddings."""
+    layers: list[Layer]
+    head: Affine
+    heads: int
+    epsilon: float
+
+
+def has_fast_path(config: Mapping[str, Any]) -> bool:
+    return (
+        config.get("model_type") in _SHAPED_LIKE_BERT
+        and config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+    )
+
+
+def dequantize(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Arrays or tensors, with each int8 matrix multiplied by its rows' scales."""
+    return {
+        name: weight * stored[name + SCALE_SUFFIX] if name + SCALE_SUFFIX in stored else weight
+        for name, weight in stored.items()
+        if not name.endswith(SCALE_SUFFIX)
+    }
+
+
+def network_from(
+    config: Mapping[str, Any], weights: Mapping[str, Floats], inner_head: Affine | None = None
+) -> Network:
+    """From transformers' names for the weights. The inner head's logits follow the outer's."""
+    words = "embeddings.word_embeddings.weight"
+    prefix = next(name for name in weights if name.endswith(words)).removesuffix(words)
+
+    def affine(name: str) -> Affine:
+        return Affine(weights[f"{prefix}{name}.weight"], weights[f"{prefix}{name}.bias"])
+
+    def layer(name: str) -> Layer:
+        parts = [affine(f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+        return Layer(
+            _stacked(parts),
+            affine(f"{name}.attention.output.dense"),
+            affine(f"{name}.attention.output.LayerNorm"),
+            affine(f"{name}.intermediate.dense"),
+            affine(f"{name}.output.dense"),
+            affine(f"{name}.output.LayerNorm"),
+        )
+
+    # RoBERTa and its kin number positions from just after the padding piece's id.
+    first = 0 if config["model_type"] in ("bert", "electra") else config.get("pad_token_id", 1) + 1
+    positions = weights[f"{prefix}embeddings.position_embeddings.weight"][first:]
+    head = Affine(weights["classifier.weight"], weights["classifier.bias"])
+    projects = f"{prefix}embeddings_project.weight" in weights
+    return Network(
+        pieces=weights[prefix + words],
+        positions=positions + weights[f"{prefix}embeddings.token_type_embeddings.weight"][0],
+        embedding_norm=affine("embeddings.LayerNorm"),
+        projection=affine("embeddings_project") if projects else None,
+        layers=[layer(f"encoder.layer.{n}") for n in range(config["num_hidden_layers"])],
+        head=_stacked([head, inner_head] if inner_head else [head]),
+        heads=config["num_attention_heads"],
+        epsilon=config["layer_norm_eps"],
+    )
+
+
+def _stacked(parts: list[Affine]) -> Affine:
+    return Affine(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))

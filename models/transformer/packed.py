@@ -1,0 +1,101 @@
+"""The GPU's fast path: sequences laid end to end, with no padding and one QKV product."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ..viterbi import Floats
+from .layers import Affine, Layer, Network
+from .windows import Ints, packed_reads
+
+
+class PackedEncoder:
+    def __init__(self, network: Network, device: str, dtype: torch.dtype) -> None:
+        def moved(array: Floats) -> Tensor:
+            return torch.tensor(array).to(device, dtype)
+
+        def affine(arrays: Affine) -> Affine:
+            return Affine(*map(moved, arrays))
+
+        self._pieces, self._positions = moved(network.pieces), moved(network.positions)
+        self._embedding_norm = affine(network.embedding_norm)
+        self._projection = affine(network.projection) if network.projection else None
+        self._layers = [Layer(*map(affine, layer)) for layer in network.layers]
+        self._head = affine(network.head)
+        self._heads, self._epsilon = network.heads, network.epsilon
+        self._on_gpu = self._pieces.is_cuda
+        self.piece_budget = 32_768 if self._on_gpu else 1024
+        # While one batch runs on the GPU, the next is packed and queued behind it.
+        self.lanes = 2 if self._on_gpu else 1
+
+    def batches(self, lengths: Sequence[int]) -> list[list[int]]:
+        batches: list[list[int]] = []
+        room = 0
+        for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+            if lengths[index] > room:
+                batches.append([])
+                room = self.piece_budget
+            batches[-1].append(index)
+            room -= lengths[index]
+        return batches
+
+    @torch.inference_mode()
+    def logits(self, sequences: Sequence[Ints], reads: Sequence[Ints]) -> Floats:
+        lengths = [len(sequence) for sequence in sequences]
+        bounds = np.cumsum([0, *lengths])
+        positions = np.arange(bounds[-1]) - np.repeat(bounds[:-1], lengths)
+        pieces, places, starts, read = self._upload(
+            np.concatenate(sequences), positions, bounds, packed_reads(sequences, reads)
+        )
+        hidden = self._norm(self._pieces[pieces] + self._positions[places], self._embedding_norm)
+        if self._projection:
+            hidden = functional.linear(hidden, *self._projection)
+        for layer in self._layers:
+            qkv = functional.linear(hidden, *layer.qkv).view(len(hidden), 3, self._heads, -1)
+            attended = self._attend(qkv, starts, lengths).flatten(1)
+            if layer is self._layers[-1]:  # from here on, only the pieces that are read matter
+                attended, hidden = attended[read], hidden[read]
+            hidden += functional.linear(attended, *layer.attended)
+            hidden = self._norm(hidden, layer.attended_norm)
+            expanded = functional.gelu(functional.linear(hidden, *layer.expand))
+            hidden += functional.linear(expanded, *layer.contract)
+            hidden = self._norm(hidden, layer.norm)
+        logits: Floats = functional.linear(hidden, *self._head).float().cpu().numpy()
+        return logits
+
+    def _upload(self, *arrays: Ints) -> Sequence[Tensor]:
+        """One copy from pinned memory, which does not wait for the batch before it."""
+        joined = torch.from_numpy(np.concatenate(arrays).astype(np.int32))
+        if self._on_gpu:
+            joined = joined.pin_memory().to(self._pieces.device, non_blocking=True)
+        return torch.split(joined, [len(array) for array in arrays])
+
+    def _norm(self, hidden: Tensor, norm: Affine) -> Tensor:
+        return functional.layer_norm(hidden, hidden.shape[1:], *norm, self._epsilon)
+
+    def _attend(self, qkv: Tensor, bounds: Tensor, lengths: list[int]) -> Tensor:
+        """(pieces, 3, heads, width) to (pieces, heads, width), each sequence within itself."""
+        if self._on_gpu and qkv.dtype != torch.float32:
+            from torch.nn.attention.varlen import varlen_attn
+
+            query, key, value = qkv.unbind(1)
+            longest = max(lengths)
+            attended = varlen_attn(query, key, value, bounds, bounds, longest, longest)
+            assert isinstance(attended, Tensor)
+            return attended
+        runs = [(len(list(run)), length) for length, run in groupby(lengths)]
+        parts = torch.split(qkv, [count * length for count, length in runs])
+        return torch.cat(
+            [
+                functional.scaled_dot_product_attention(
+                    *part.view(*run, *qkv.shape[1:]).permute(2, 0, 3, 1, 4)
+                )
+                .transpose(1, 2)
+                .flatten(0, 1)
+                for run, part in zip(runs, parts, strict=True)
+            ]
+        )
