@@ -1,10 +1,19 @@
 """Installs each top-level folder under the `nerbeam` namespace: `models/` is `nerbeam.models`."""
 
+from itertools import chain
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 FOLDERS = ["text", "evaluation", "store", "models", "transforms", "pipeline"]
+EXTRAS = {
+    "aws": ["apache-beam[aws]"],
+    "dask": ["apache-beam[dask]"],
+    "postgres": ["psycopg[binary]>=3.2,<4"],
+    "web": ["trafilatura>=2,<3", "warcio>=1.7,<2"],
+}
+DEVELOPMENT = """build duckdb hypothesis import-linter moto[server] mypy playwright psutil pytest
+rdflib ruff seqeval types-python-dateutil types-regex types-tqdm""".split()
 
 setup(
     name="nerbeam",
@@ -20,7 +29,35 @@ setup(
         for package in [folder, *(f"{folder}.{inner}" for inner in find_packages(folder))]
     ],
     package_dir={f"nerbeam.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["py.typed"], "nerbeam.models": ["bundled/*"]},
-    install_requires=[],
+    package_data={
+        "": ["py.typed"],
+        "nerbeam.models": ["bundled/*"],
+        "nerbeam.pipeline.report": ["templates/*"],
+    },
+    install_requires=[
+        "ahocorasick-rs>=1.0,<2",
+        "apache-beam>=2.70,<3",
+        "filelock>=3.15",
+        "huggingface-hub>=1.0",
+        "jinja2>=3.1,<4",
+        "numpy>=1.26",
+        "onnx>=1.17",
+        "onnxruntime>=1.22",
+        "phonenumbers>=8.13",
+        "platformdirs>=4",
+        "py3langid>=0.3,<0.5",
+        "pyarrow>=21",
+        "python-dateutil>=2.9",
+        "python-stdnum>=1.20",
+        "regex>=2024.11",
+        "safetensors>=0.5",
+        "tokenizers>=0.22",
+        "torch>=2.11,<3",
+        "tqdm>=4.66",
+        "transformers>=5.17,<6",
+        "tzdata",
+        "underthesea>=9.5,<10",
+    ],
+    extras_require={**EXTRAS, "dev": [*chain.from_iterable(EXTRAS.values()), *DEVELOPMENT]},
     entry_points={"console_scripts": ["nerbeam = nerbeam.pipeline.cli:main"]},
 )

@@ -13,15 +13,19 @@ _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.codes"]
 
 
 def find_checkpoint(name: str) -> Path:
-    """The bundled model, a local folder, or a Hugging Face repository, downloaded if need be."""
+    """The bundled model, a folder or gazetteer, or a Hugging Face repository, once downloaded."""
     if name == BUNDLED:
         return BUNDLED_FOLDER
     path = Path(name).expanduser()
-    if path.is_dir():
+    if path.is_dir() or is_table(path):
         return path.resolve()
     if path.exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise UsageError(f"model {name}: no such folder")
     return _download(name)
+
+
+def is_table(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".txt", ".parquet", ".pq")
 
 
 def _download(name: str) -> Path:
@@ -49,13 +53,16 @@ def _has_weights(folder: Path) -> bool:
     return any(folder.glob("model*.safetensors")) or any(folder.glob("pytorch_model*.bin"))
 
 
-def folder_digest(folder: Path) -> str:
-    """Stands for the model's files, wherever they lie."""
+def model_digest(model: Path) -> str:
+    """Stands for a model's folder or a gazetteer's file, wherever it lies."""
+    files = [model]
+    if model.is_dir():
+        files = [path for path in sorted(model.iterdir()) if path.suffix in _MODEL_FILES]
     digest = hashlib.sha256()
-    for path in sorted(folder.iterdir()):
-        if path.suffix in _MODEL_FILES and path.is_file():
-            stat = path.stat()
-            digest.update(path.name.encode() + _file_digest(path, stat.st_size, stat.st_ctime_ns))
+    for path in filter(Path.is_file, files):
+        stat = path.stat()
+        name = "" if path == model else path.name
+        digest.update(name.encode() + _file_digest(path, stat.st_size, stat.st_ctime_ns))
     return digest.hexdigest()[:32]
 
 

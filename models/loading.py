@@ -10,12 +10,13 @@ from pathlib import Path
 
 from ..text.errors import NerbeamError, UsageError, describe
 from ..text.language import language_code
-from .checkpoints import BUNDLED, find_checkpoint, folder_digest
+from .checkpoints import BUNDLED, find_checkpoint, is_table, model_digest
 from .manifest import read_manifest
 from .tagger import Runtime, Tagger
 
 # Each names a module with `check(folder) -> needs words` and `load(folder, runtime) -> Tagger`.
 ARCHITECTURES = {"transformer": f"{__package__}.transformer.loading"}
+GAZETTEER = f"{__package__}.gazetteer"
 
 _OUR_LANGUAGES = ("vi", "en")
 _FOR_LANGUAGE = re.compile(r"([A-Za-z]{2,10}(?:[-_][A-Za-z]{2,4})?)=(.+)")
@@ -53,6 +54,14 @@ def choose_models(choices: Sequence[str]) -> dict[str, ModelSpec]:
     return dict(sorted(models.items()))
 
 
+def choose_gazetteer(name: str) -> ModelSpec:
+    path = Path(name).expanduser().absolute()
+    if not path.is_file():
+        raise UsageError(f"gazetteer {name}: no such file")
+    pkgutil.resolve_name(GAZETTEER).check(path)
+    return ModelSpec(name=str(path), digest=model_digest(path), loader=GAZETTEER, needs_words=False)
+
+
 def load_tagger(spec: ModelSpec, runtime: Runtime) -> Tagger:
     """The tagger, loaded once in each process."""
     with _LOADING:
@@ -62,7 +71,7 @@ def load_tagger(spec: ModelSpec, runtime: Runtime) -> Tagger:
 @lru_cache(maxsize=8)
 def _load(spec: ModelSpec, runtime: Runtime) -> Tagger:
     folder = find_checkpoint(spec.name)
-    if folder_digest(folder) != spec.digest:
+    if model_digest(folder) != spec.digest:
         raise NerbeamError(f"model {spec.name}: its files differ from those the run started with")
     try:
         tagger: Tagger = pkgutil.resolve_name(spec.loader).load(folder, runtime)
@@ -75,6 +84,8 @@ def _load(spec: ModelSpec, runtime: Runtime) -> Tagger:
 
 def _inspect(name: str) -> ModelSpec:
     folder = find_checkpoint(name)
+    if is_table(folder):
+        return choose_gazetteer(name)
     arch = read_manifest(folder).arch
     if arch not in ARCHITECTURES:
         raise UsageError(f"model {name}: this nerbeam knows no architecture {arch!r}")
@@ -84,7 +95,7 @@ def _inspect(name: str) -> ModelSpec:
         raise UsageError(f"model {name}: {error}") from error
     return ModelSpec(
         name=str(folder) if name != BUNDLED and Path(name).expanduser().is_dir() else name,
-        digest=folder_digest(folder),
+        digest=model_digest(folder),
         loader=ARCHITECTURES[arch],
         needs_words=needs_words,
     )

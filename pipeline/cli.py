@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..text.errors import UsageError, describe
-from .commands import forget, run, tag, train
+from .commands import evaluate, export, forget, run, tag, train
 from .logs import DEBUG_VARIABLE, configure_logging
 
-_COMMANDS = {"run": run, "tag": tag, "train": train, "forget": forget}
+_COMMANDS = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (run, tag, evaluate, train, export, forget)
+}
 
 
 class _Parser(argparse.ArgumentParser):

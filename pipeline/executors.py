@@ -16,7 +16,7 @@ from typing import cast
 from ..models.hardware import usable_cores
 from ..text.errors import NerbeamError, describe
 from ..transforms.shards import WorkUnit
-from ..transforms.steps import load_taggers
+from ..transforms.steps import warm_up
 from .beam_options import BeamChoice, run_pipeline
 from .job import Job
 from .logs import configure_logging
@@ -39,7 +39,7 @@ class Executor:
         for start in range(0, len(units), self._wave_units):
             wave = units[start : start + self._wave_units]
             if not self._beam.runner:
-                load_taggers(self._job.tagging)  # so that a bad model is not Beam's error
+                warm_up(self._job.tagging)
             run_pipeline(self._beam, partial(self._job.build, units=wave))
             yield from wave
 

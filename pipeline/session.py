@@ -5,6 +5,7 @@ import logging
 from contextlib import closing, suppress
 from functools import partial
 
+from ..evaluation.counts import Counts
 from ..models.hardware import pick_device
 from ..store.folder import open_for_writing
 from ..store.staging import Staging
@@ -12,12 +13,16 @@ from ..store.storage import Storage, absolute
 from ..text.errors import UsageError, describe
 from ..text.formats.records import ReadOptions
 from .beam_options import BeamChoice, parse_beam_flags
-from .commands.flags import GATE_FAILED, tagging_from
+from .commands.flags import GATE_FAILED, labels_from, tagging_from
 from .driver import Driver, Policy, Run
+from .evaluating.nightly import GoldCheck
+from .evaluating.scoring import failed_gate, label_warning
 from .executors import Executor, WorkerPool
+from .history import drift_warnings, recent_runs, run_folder
 from .inputs import list_inputs
 from .job import Job
-from .summary import describe_run, summarize, write_summary
+from .report.pages import renew_reports, write_run_report
+from .summary import Summary, describe_run, summarize, write_summary
 from .watch import settled_inputs
 
 _log = logging.getLogger(__name__)
@@ -43,6 +48,7 @@ def run_command(args: argparse.Namespace, fields: dict[str, str]) -> int:
         tagging=tagging_from(args, words=not args.skip_words),
         on_duplicate=args.on_duplicate,
     )
+    gold = GoldCheck(args.gold, labels_from(args), job.tagging) if args.gold else None
     policy = Policy(
         reprocess=args.reprocess, input_root=args.input_root, commit_seconds=args.commit_every
     )
@@ -50,9 +56,10 @@ def run_command(args: argparse.Namespace, fields: dict[str, str]) -> int:
         closing(_executor(job, beam, args)) as executor,
         open_for_writing(storage, output) as folder,
     ):
+        renew_reports(folder)  # a takedown may have been interrupted
         driver = Driver(folder, job, executor, policy)
         if not args.watch:
-            return _finish(driver, driver.plan(inputs), args)
+            return _finish(driver, driver.plan(inputs), gold, args)
         _log.info("watching %s", ", ".join(args.inputs))
         with suppress(KeyboardInterrupt):  # the way to stop a watch, so no failure
             batches = settled_inputs(find_inputs, settle_seconds=args.settle)
@@ -60,7 +67,7 @@ def run_command(args: argparse.Namespace, fields: dict[str, str]) -> int:
                 # An unchanged damaged file is tried again at the start, not with each arrival.
                 run = driver.plan(settled, retry=number == 0)
                 if run.plan.tasks or number == 0:
-                    _finish(driver, run, args)
+                    _finish(driver, run, gold, args)
         return 0
 
 
@@ -75,17 +82,32 @@ def _executor(job: Job, beam: BeamChoice, args: argparse.Namespace) -> Executor:
     return WorkerPool(job, beam, workers) if workers > 1 else Executor(job, beam, 1)
 
 
-def _finish(driver: Driver, run: Run, args: argparse.Namespace) -> int:
+def _finish(driver: Driver, run: Run, gold: GoldCheck | None, args: argparse.Namespace) -> int:
     folder = driver.folder
     summarize_run = partial(summarize, folder, driver.job, run, max_rejects=args.max_rejects)
+    history = recent_runs(folder)
+
+    def publish(summary: Summary) -> None:
+        # The summary comes first: a takedown finds each report by it.
+        write_summary(folder, summary)
+        write_run_report(folder, summary, history)
+
     try:
         driver.execute(run)
+        metrics = gold and gold.write(folder, run_folder(folder, run.run_id))
     except BaseException as error:
         with suppress(Exception):  # on a full disk, the first error is the one to report
-            write_summary(folder, summarize_run(error=describe(error)))
+            publish(summarize_run(error=describe(error)))
         raise
     summary = summarize_run()
-    write_summary(folder, summary)
+    summary["warnings"] += drift_warnings(summary, history)
+    if metrics:
+        summary["evaluation"] = {name: metrics[name] for name in Counts().scores()}
+        summary["warnings"] += filter(None, [label_warning(metrics)])
+        if gate := failed_gate(metrics, args.min_f1):
+            summary["failed_gates"].append(gate)
+            summary["status"] = "gate_failed"
+    publish(summary)
     print(describe_run(folder, summary), flush=True)
     for warning in summary["warnings"]:
         _log.warning("warning: %s", warning)

@@ -15,6 +15,7 @@ from ..store.folder import Snapshot
 from ..store.parts import part_key
 from ..store.schemas import DUPLICATE, FORGOTTEN, FORMAT_VERSION
 from .driver import Run
+from .history import run_folder
 from .job import Job
 
 Summary = dict[str, Any]
@@ -70,10 +71,7 @@ def summarize(
         "warnings": list(_warnings(run)),
         "config_id": job.config_id,
         "settings": job.result_settings(),
-        "models": {
-            lang: {"name": spec.name, "digest": spec.digest}
-            for lang, spec in job.tagging.models.items()
-        },
+        "models": job.tagging.model_identities(),
         "sources": {
             **{name: getattr(run.plan, name) for name in _SOURCE_COUNTS},
             "damaged": len(run.damaged),
@@ -116,9 +114,8 @@ def plural(count: int, noun: str) -> str:
 
 def write_summary(snapshot: Snapshot, summary: Summary) -> None:
     content = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
-    snapshot.storage.write(
-        f"{snapshot.root}/runs/{summary['run_id']}/summary.json", content.encode()
-    )
+    folder = run_folder(snapshot, summary["run_id"])
+    snapshot.storage.write(f"{folder}/summary.json", content.encode())
 
 
 def describe_run(snapshot: Snapshot, summary: Summary) -> str:
@@ -146,5 +143,10 @@ def describe_run(snapshot: Snapshot, summary: Summary) -> str:
             "  {mention_count:>7,}  {label:<5} {name}".format(**row)
             for row in entities.take(pc.select_k_unstable(entities, 10, order)).to_pylist()
         ]
+    if scores := summary.get("evaluation"):
+        lines.append(
+            "Gold: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}".format(**scores)
+        )
     lines.append(f"Tables: {snapshot.root}")
+    lines.append(f"Report: {run_folder(snapshot, summary['run_id'])}/report.html")
     return "\n".join(lines)

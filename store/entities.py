@@ -1,106 +1,113 @@
-"""Builds `entities/` from each part's counts, so that a night rereads only the parts it changed."""
+"""Builds `entities/` from the parts' counts, and notes which of its rows have changed."""
+
+from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..text.normalize import normalize
-from . import ids
-from .arrow import among, look_up, strings, with_column
+from .arrow import among, look_up, only, strings, with_column, without
 from .folder import Change
-from .parts import part_key, part_numbers
+from .merges import Merge, find_merges
+from .names import summed, update_name_counts
 from .schemas import SCHEMAS
 
 ENTITIES = "entities/all"
+_CHANGES = "_entity_changes/all"
 _MAX_ALIASES = 20
-_SUMS = [
-    ("mention_count", "sum"),
-    ("document_count", "sum"),
-    ("first_seen", "min"),
-    ("last_seen", "max"),
-]
+_SPELLING = ["entity_id", "label", "text", "kb_id", "defined_as"]
+# Counts are summed whenever this many rows have been read, which bounds their memory.
+_ROWS_BETWEEN_SUMS = 1_000_000
 
 
 def rebuild_entities(change: Change) -> None:
-    change.put(ENTITIES, _entities(_current_counts(change)))
-    change.note(entities_stale=False)
+    update_name_counts(change)
+    counts = _all_counts(change)
+    acronyms = counts.filter(counts["defined_as"].is_valid())
+    definitions = summed(acronyms, ["entity_id", "defined_as"])
+    entities = _entities(counts)
+    del counts
+    entities = _merged(entities, find_merges(entities, definitions))
+    _note_changes(change, entities)
+    change.put(ENTITIES, entities)
+    change.note(entities_stale=False, settled_run_id=change.manifest.run_id)
 
 
-def _current_counts(change: Change) -> pa.Table:
-    """All parts' counts. Each file is named after what it was counted from."""
-    prints = {
-        part: change.read(part_key("_records", part), ["doc_key", "print_hash", "replaced"])
-        for part in part_numbers(change)
-    }
-    reprints = _reprints(list(prints.values()))
-    unused = set(change.keys("_names"))
-    for part, records in prints.items():
-        own = records["doc_key"].filter(among(records, "doc_key", reprints))
-        mentions = part_key("mentions", part)
-        basis = ids.digest(change.manifest.files[mentions], *sorted(own.to_pylist()))
-        key = f"{part_key('_names', part)}-{basis}"
-        if key not in unused:
-            change.put(key, _count_names(change.read(mentions, _MENTION_COLUMNS), own))
-        unused.discard(key)
-    for key in unused:
-        change.drop(key)
-    return change.read("_names")
+def _all_counts(change: Change) -> pa.Table:
+    schema = SCHEMAS["_names"]
+    waiting = [schema.empty_table()]
 
+    def total() -> pa.Table:
+        return summed(pa.concat_tables(waiting), _SPELLING).select(schema.names).cast(schema)
 
-def _reprints(parts: list[pa.Table]) -> pa.Array:
-    """Every copy of a text but the one with the least `doc_key`, whichever arrived first."""
-    if not parts:
-        return strings([])
-    records = pa.concat_tables(parts)
-    records = records.filter(pc.invert(records["replaced"]))
-    originals = records.group_by("print_hash").aggregate([("doc_key", "min")])["doc_key_min"]
-    keys = records["doc_key"].filter(pc.invert(among(records, "doc_key", originals)))
-    return keys.combine_chunks()
-
-
-_MENTION_COLUMNS = ["doc_key", "entity_id", "label", "text", "published"]
-
-
-def _count_names(mentions: pa.Table, reprints: pa.ChunkedArray) -> pa.Table:
-    """A row for each spelling of each entity. Reprints add their dates, but no counts."""
-    spellings = pc.unique(mentions["text"])
-    tidy = strings(" ".join(normalize(text).text.split()) for text in spellings.to_pylist())
-    counted = pc.invert(among(mentions, "doc_key", reprints))
-    pair = pc.binary_join_element_wise(mentions["doc_key"], mentions["entity_id"], "")
-    first_in_document = pc.equal(pc.index_in(pair, pair), pa.arange(0, len(pair)))
-    rows = pa.table(
-        {
-            "entity_id": mentions["entity_id"],
-            "label": mentions["label"],
-            "text": look_up(mentions["text"], spellings, tidy),
-            "mention_count": counted.cast(pa.int64()),
-            "document_count": pc.and_(counted, first_in_document).cast(pa.int64()),
-            "first_seen": mentions["published"],
-            "last_seen": mentions["published"],
-        }
-    )
-    return _summed(rows, ["entity_id", "label", "text"]).select(SCHEMAS["_names"].names)
-
-
-def _summed(rows: pa.Table, keys: list[str], *more: tuple[str, str]) -> pa.Table:
-    """Groups and their members keep their order."""
-    sums = [*_SUMS, *more]
-    grouped = rows.group_by(keys, use_threads=False).aggregate(sums)
-    return grouped.rename_columns({f"{column}_{how}": column for column, how in sums})
+    for rows in change.scan("_names"):
+        waiting.append(rows)
+        if sum(map(len, waiting[1:])) >= _ROWS_BETWEEN_SUMS:
+            waiting = [total()]
+    return total()
 
 
 def _entities(counts: pa.Table) -> pa.Table:
-    spellings = _summed(counts, ["entity_id", "label", "text"]).sort_by(
+    spellings = summed(counts, ["entity_id", "label", "text"]).sort_by(
         [("entity_id", "ascending"), ("mention_count", "descending"), ("text", "ascending")]
     )
-    rows = _summed(spellings, ["entity_id", "label"], ("text", "list")).sort_by("entity_id")
+    rows = summed(spellings, ["entity_id", "label"], ("text", "list")).sort_by("entity_id")
     # A name in a reprint's own headline is not counted, yet it was seen.
     for column in ("mention_count", "document_count"):
         rows = with_column(rows, column, pc.max_element_wise(rows[column], 1))
+    linked = counts.filter(counts["kb_id"].is_valid()).group_by("entity_id")
+    linked = linked.aggregate([("kb_id", "min"), ("kb_id", "max")])
+    linked = linked.filter(pc.equal(linked["kb_id_min"], linked["kb_id_max"]))
+    return pa.table(
+        {
+            **{name: rows[name] for name in rows.column_names if name != "text"},
+            "name": pc.list_element(rows["text"], 0),
+            "aliases": pc.list_slice(rows["text"], 1, 1 + _MAX_ALIASES),
+            "kb_id": look_up(rows["entity_id"], linked["entity_id"], linked["kb_id_min"]),
+        }
+    )
+
+
+def _merged(entities: pa.Table, merges: dict[str, Merge]) -> pa.Table:
+    """With each member's `canonical_id`, and the members' names among the canonical's aliases."""
+    own, members = entities["entity_id"], strings(merges)
+    canonical = look_up(own, members, strings(each.canonical_id for each in merges.values()))
+    rules = look_up(own, members, strings(each.rule for each in merges.values()))
+    heads = only(entities, "entity_id", canonical.drop_null()).select(["entity_id", "aliases"])
+    aliases = {row["entity_id"]: row["aliases"] for row in heads.to_pylist()}
+    joined = only(entities, "entity_id", members).select(["entity_id", "name", "mention_count"])
+    for row in joined.sort_by([("mention_count", "descending")]).to_pylist():
+        aliases[merges[row["entity_id"]].canonical_id].append(row["name"])
+    lists = pa.array([names[:_MAX_ALIASES] for names in aliases.values()], pa.list_(pa.string()))
     columns = {
-        **{name: rows[name] for name in rows.column_names},
-        "canonical_id": rows["entity_id"],
-        "name": pc.list_element(rows["text"], 0),
-        "aliases": pc.list_slice(rows["text"], 1, 1 + _MAX_ALIASES),
-        "kb_id": pa.nulls(rows.num_rows, pa.string()),
+        **{name: entities[name] for name in entities.column_names},
+        "canonical_id": pc.coalesce(canonical, own),
+        "merge_rule": rules,
+        "aliases": pc.coalesce(look_up(own, strings(aliases), lists), entities["aliases"]),
     }
     return pa.table({name: columns[name] for name in SCHEMAS["entities"].names})
+
+
+def _note_changes(change: Change, entities: pa.Table) -> None:
+    """Keeps, for each entity that ever was, the last run that added, altered or removed it."""
+    old = change.read(ENTITIES)
+    same = pa.chunked_array(_unchanged_ids(old, entities), pa.string())
+    ids = pa.chunked_array([*old["entity_id"].chunks, *entities["entity_id"].chunks], pa.string())
+    changed = pc.unique(ids.filter(pc.invert(pc.is_in(ids, same))))
+    with change.writer(_CHANGES) as writer:
+        writer.write(without(change.read(_CHANGES), "entity_id", changed))
+        run_ids = pa.repeat(change.manifest.run_id, len(changed))
+        writer.write(pa.table({"entity_id": changed, "run_id": run_ids}))
+
+
+def _unchanged_ids(old: pa.Table, new: pa.Table) -> Iterator[pa.Array]:
+    # Both are sorted by id, so the rows that they share line up.
+    old = only(old, "entity_id", new["entity_id"])
+    shared = among(new, "entity_id", old["entity_id"])
+    same = pa.repeat(True, len(old))
+    for name in new.column_names:
+        before, after = old[name], new[name].filter(shared)
+        if name == "aliases":
+            before, after = (pc.binary_join(side, "\n") for side in (before, after))
+        both_null = pc.and_(before.is_null(), after.is_null())
+        same = pc.and_(same, pc.coalesce(pc.equal(before, after), both_null))
+    yield from old["entity_id"].filter(same).chunks

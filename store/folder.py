@@ -5,6 +5,7 @@ The table folders are then brought in line with it; after a crash, the next writ
 """
 
 import json
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -38,7 +39,11 @@ class Manifest:
     last_part_bytes: int = 0
     arrivals: int = 0
     entities_stale: bool = False
-    stale_reports: list[str] = field(default_factory=list)
+    settled_run_id: str = ""
+    """The last run that brought `entities` up to date."""
+    reports_stale: bool = False
+    """Whether reports may still quote a document that has been forgotten."""
+    folder_id: str = ""
 
 
 class Snapshot:
@@ -190,6 +195,7 @@ def open_for_writing(storage: Storage, root: str, *, create: bool = True) -> Ite
         folder.apply()
         if not folder.manifest.number:
             with folder.commit("") as change:
+                change.note(folder_id=uuid.uuid4().hex)
                 for table in PUBLIC_TABLES:  # so that readers find each table's schema
                     change.put(f"{table}/empty", SCHEMAS[table].empty_table())
         _check_whole(folder)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -49,6 +50,10 @@ def new_run_id(previous: str = "") -> str:
     if previous:
         now = max(now, run_time(previous) + timedelta(microseconds=1))
     return now.strftime(_RUN_ID)
+
+
+def is_run_id(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{8}T\d{12}Z", text))
 
 
 def run_time(run_id: str) -> datetime:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from ..text.language import lacks_diacritics
 from ..text.records import Article, Document, Mention, Reject, Sentence
 from . import ids
 from .schemas import PART_TABLES, SCHEMAS
@@ -23,9 +24,8 @@ def part_tables(
         shared = {"doc_key": key, "run_id": "", **_fields(document)}
         hashed = {"text_hash": ids.digest(document.text), "config_id": config_id}
         rows["documents"].append(shared | hashed)
-        rows["_records"].append(
-            shared | {"print_hash": ids.print_hash(document), "arrival": 0, "replaced": False}
-        )
+        traits = {"print_hash": ids.print_hash(document), "plain": lacks_diacritics(document.text)}
+        rows["_records"].append(shared | traits | {"arrival": 0, "replaced": False})
         rows["sentences"] += [_sentence_row(key, each, words) for each in article.sentences]
         rows["mentions"] += _mention_rows(shared, article.mentions)
     rows["rejects"] = [asdict(reject) | {"run_id": ""} for reject in rejects]
@@ -57,11 +57,14 @@ def _mention_rows(document: Row, mentions: Sequence[Mention]) -> Iterator[Row]:
         ids.mention_id(document["doc_key"], each.field, each.start_char, each.end_char, each.label)
         for each in mentions
     ]
-    for mention, mention_id in zip(mentions, mention_ids, strict=True):
+    # Equal values are one entity, however they are written.
+    entity_ids = [ids.entity_id(each.label, each.value or each.text) for each in mentions]
+    for mention, mention_id, entity_id in zip(mentions, mention_ids, entity_ids, strict=True):
         yield {
             **document,
             **_fields(mention),
             "mention_id": mention_id,
             "parent_id": None if mention.parent is None else mention_ids[mention.parent],
-            "entity_id": ids.entity_id(mention.label, mention.text),
+            "entity_id": entity_id,
+            "refers_to": None if mention.refers_to is None else entity_ids[mention.refers_to],
         }

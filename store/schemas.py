@@ -58,6 +58,10 @@ SCHEMAS = {
         origin=_TEXT,
         parent_id=(_TEXT, None),
         entity_id=_TEXT,
+        refers_to=(_TEXT, None),
+        refers_by=(_TEXT, None),
+        kb_id=(_TEXT, None),
+        value=(_TEXT, None),
         lang=_TEXT,
         published=(_TIME, None),
         run_id=_TEXT,
@@ -65,6 +69,7 @@ SCHEMAS = {
     "entities": _schema(
         entity_id=_TEXT,
         canonical_id=_TEXT,
+        merge_rule=(_TEXT, None),
         label=_TEXT,
         name=_TEXT,
         aliases=pa.list_(_TEXT),
@@ -93,6 +98,7 @@ SCHEMAS = {
         print_hash=_TEXT,
         arrival=pa.int64(),
         replaced=pa.bool_(),
+        plain=pa.bool_(),
     ),
     "_sources": _schema(
         source=_TEXT,
@@ -110,14 +116,18 @@ SCHEMAS = {
         entity_id=_TEXT,
         label=_TEXT,
         text=_TEXT,
+        kb_id=(_TEXT, None),
+        defined_as=(_TEXT, None),
         mention_count=pa.int64(),
         document_count=pa.int64(),
+        plain_count=pa.int64(),
         first_seen=(_TIME, None),
         last_seen=(_TIME, None),
     ),
     "_forgotten": _schema(
         doc_id=(_TEXT, None), source=(_TEXT, None), print_hash=(_TEXT, None), run_id=_TEXT
     ),
+    "_entity_changes": _schema(entity_id=_TEXT, run_id=_TEXT),
     "_removed": _schema(doc_key=_TEXT, run_id=_TEXT),
 }
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ..text.formats.fields import default_id
 from .arrow import among, only, strings, with_column, without
-from .folder import Change
+from .folder import Change, Snapshot
 from .parts import part_key, part_numbers, rewrite, turn_into_rejects
 from .schemas import FORGOTTEN, SCHEMAS
 
@@ -43,6 +43,7 @@ def forget(change: Change, doc_ids: Sequence[str]) -> Forgotten:
     rows = [mark | {"run_id": change.manifest.run_id} for mark in marks]
     rewrite(change, _KEY, lambda rows: rows, pa.Table.from_pylist(rows, SCHEMAS["_forgotten"]))
     removed = keep_out(change, part_numbers(change))
+    change.note(reports_stale=True)
 
     known = {*found["doc_id"].to_pylist(), *rejects["doc_id"].to_pylist()}
     copies = only(change.read("_records"), "print_hash", found["print_hash"])
@@ -51,6 +52,10 @@ def forget(change: Change, doc_ids: Sequence[str]) -> Forgotten:
         unknown_ids=[doc_id for doc_id in doc_ids if doc_id not in known],
         copies=sorted(set(without(copies, "doc_id", wanted)["doc_id"].to_pylist())),
     )
+
+
+def forgotten_ids(snapshot: Snapshot) -> pa.ChunkedArray:
+    return snapshot.read(_KEY)["doc_id"].drop_null()
 
 
 def keep_out(change: Change, parts: Iterable[int]) -> int:

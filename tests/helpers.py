@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -59,3 +60,9 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.05)
     return result
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]

@@ -22,8 +22,23 @@ _REWRITES = [
     (r"\bCH\b", "PM"),
 ]
 _ZONE_HOURS = {
-    "UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "ICT": 7, "BST": 1, "CET": 1, "CEST": 2, "JST": 9,
-    "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "SGT": 8,
+    "UTC": 0,
+    "UT": 0,
+    "GMT": 0,
+    "Z": 0,
+    "ICT": 7,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "JST": 9,
+    "EST": -5,
+    "EDT": -4,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "SGT": 8,
 }
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 

@@ -24,6 +24,7 @@ _NAMES = {
 _CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 _UNSTATED = {"", "und", "unknown", "auto", "mul", "none", "null", "n/a", "na"}
 _WORD = re.compile(r"[^\W\d_]+")
+_ACCENTED = re.compile("[\u00c0-\u01b0\u0300-\u036f\u1ea0-\u1ef9]")
 _SYLLABLE = re.compile(
     r"(?:ngh?|[cgknpt]h|tr|qu|gi|[bcdghklmnprstvx])?"
     r"(?:uye|uya|oai|oay|uoi|uou|ieu|yeu|uay|a[iouy]|eo|eu|i[aeu]|o[aei]|u[aeiouy]|ye|[aeiouy])"
@@ -56,6 +57,16 @@ def identify_language(text: str, expected: Collection[str] = ("vi", "en")) -> st
         return "vi" if "vi" in expected or is_prose else likeliest
     is_clear = odds[best] > _CLEAR_ODDS * odds.get(likeliest, 0)
     return str(best) if (is_prose and is_clear) or _is_in_another_script(sample) else likeliest
+
+
+def is_vietnamese_syllable(word: str) -> bool:
+    return bool(_SYLLABLE.fullmatch(strip_diacritics(word)))
+
+
+def lacks_diacritics(text: str) -> bool:
+    """Whether Vietnamese names in this text would be spelt without them."""
+    sample = text[:_SAMPLE_CHARS]
+    return 25 * len(_ACCENTED.findall(sample)) <= len(sample)
 
 
 def _is_spelt_like_vietnamese(sample: str) -> bool:

@@ -79,6 +79,11 @@ class Mention:
     origin: str = "model"
     parent: int | None = None
     """Index, among the document's mentions, of the one that holds this one."""
+    refers_to: int | None = None
+    """Index of the full name that this short name or acronym stands for."""
+    refers_by: str | None = None
+    kb_id: str | None = None
+    value: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .errors import UsageError
 from .records import Span
 
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
@@ -16,6 +17,7 @@ _NAME_LABELS = {
     "MISC": "MISC MISCELLANEOUS",
 }
 _CANONICAL = {name: label for label, names in _NAME_LABELS.items() for name in names.split()}
+VALUE_LABELS = ("TIME", "CUR", "PCT", "NUM", "URL", "EMAIL", "PHONE", "ISBN")
 
 
 class Tag(NamedTuple):
@@ -31,6 +33,14 @@ OUTSIDE = Tag("O", "")
 def canonical_label(label: str) -> str:
     """PER, LOC, ORG or MISC for their usual spellings; any other label as it is."""
     return _CANONICAL.get(label.upper(), label)
+
+
+def value_labels(choice: str) -> tuple[str, ...]:
+    """The labels that `all` or `TIME,CUR` stands for, in a fixed order."""
+    wanted = set(choice.upper().replace(",", " ").split())
+    if unknown := wanted - {"ALL", *VALUE_LABELS}:
+        raise UsageError(f"no pattern finds {min(unknown)}; choose all or {','.join(VALUE_LABELS)}")
+    return tuple(label for label in VALUE_LABELS if wanted & {"ALL", label})
 
 
 def has_role(tag: str) -> bool:

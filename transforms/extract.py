@@ -8,12 +8,13 @@ import apache_beam as beam
 from apache_beam.utils.windowed_value import WindowedValue
 
 from ..models.hardware import DEVICES, PRECISIONS
-from ..models.loading import choose_models
+from ..models.loading import choose_gazetteer, choose_models
 from ..models.tagger import Runtime
 from ..text.formats.fields import parse_document
 from ..text.formats.records import ReadOptions, Record
 from ..text.language import language_code
 from ..text.records import Article, Document, Mention, Reject
+from ..text.tags import value_labels
 from .settings import Tagging
 from .shards import SHARD_CHARS, SHARD_RECORDS, Shard, failed
 from .stages import TagShards
@@ -33,6 +34,7 @@ class ExtractEntities(beam.PTransform):
 
     A dict is read like an input record, by the usual field names. `model` is a folder or a
     Hugging Face name, or a mapping from languages to those; by default, the bundled model.
+    The other arguments are those of `nerbeam run`.
     """
 
     def __init__(
@@ -42,6 +44,8 @@ class ExtractEntities(beam.PTransform):
         device: str = "auto",
         precision: str = "auto",
         min_score: float = 0.0,
+        gazetteer: str | None = None,
+        patterns: str = "",
     ) -> None:
         super().__init__()
         if device not in DEVICES or precision not in PRECISIONS or not 0 <= min_score <= 1:
@@ -58,6 +62,8 @@ class ExtractEntities(beam.PTransform):
             runtime=Runtime(device=device, precision=precision),
             min_score=min_score,
             words=False,
+            gazetteer=choose_gazetteer(str(gazetteer)) if gazetteer else None,
+            patterns=value_labels(patterns),
         )
 
     def expand(self, documents: beam.PCollection) -> beam.PCollection:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..models.loading import ModelSpec
+from ..models.loading import GAZETTEER, ModelSpec
 from ..models.tagger import Runtime
 
 
@@ -15,6 +15,17 @@ class Tagging:
     min_score: float = 0.0
     words: bool = True
     """Whether to segment words even for a model that does not need them."""
+    gazetteer: ModelSpec | None = None
+    patterns: tuple[str, ...] = ()
+
+    def gazetteers(self, lang: str) -> list[ModelSpec]:
+        specs = (self.models[lang], self.gazetteer)
+        return [spec for spec in specs if spec and spec.loader == GAZETTEER]
+
+    def model_identities(self) -> dict[str, dict[str, str]]:
+        return {
+            lang: {"name": spec.name, "digest": spec.digest} for lang, spec in self.models.items()
+        }
 
     def result_settings(self) -> dict[str, Any]:
         return {
@@ -22,4 +33,6 @@ class Tagging:
             "precision": self.runtime.precision,
             "min_score": self.min_score,
             "words": self.words,
+            "gazetteer": self.gazetteer and self.gazetteer.digest,
+            "patterns": self.patterns,
         }

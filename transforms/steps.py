@@ -1,9 +1,10 @@
 """The stages as plain functions on shards. The transforms and `nerbeam tag` both use these."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from ..models.loading import load_tagger
 from ..models.tagger import Tagger, tag_or_blame
@@ -11,11 +12,16 @@ from ..store.staging import Tally
 from ..text.formats.fields import document_fault
 from ..text.language import identify_language
 from ..text.mentions import decode_mentions
-from ..text.records import Article
+from ..text.overlaps import add_mentions
+from ..text.records import Article, Mention
+from ..text.references import resolve_references
 from ..text.sentences import split_document
 from ..text.words import segment_words
 from .settings import Tagging
 from .shards import Shard, failed, for_each_article
+
+if TYPE_CHECKING:
+    from ..text.gazetteer.matching import Gazetteer
 
 # Runners share a process among threads, and neither tokenizers nor piece caches allow that.
 _TAGGING = threading.Lock()
@@ -31,7 +37,7 @@ def split(shard: Shard, tagging: Tagging) -> Shard:
         if lang not in tagging.models:
             reason = f"the language is {lang}, which no model covers; add --model {lang}=NAME"
             return failed(article, "language", reason)
-        return Article(replace(document, lang=lang), split_document(document))
+        return Article(replace(document, lang=lang), article.sentences or split_document(document))
 
     shard = for_each_article(shard, "sentences", step)
     tokens = sum(len(each.tokens) for article in shard.articles for each in article.sentences)
@@ -42,13 +48,29 @@ def segment(shard: Shard, tagging: Tagging) -> Shard:
     def step(article: Article) -> Article:
         if article.document.lang != "vi" or not (tagging.words or tagging.models["vi"].needs_words):
             return article
-        return replace(article, sentences=[*map(segment_words, article.sentences)])
+        sentences = [each if each.word_heads else segment_words(each) for each in article.sentences]
+        return replace(article, sentences=sentences)
 
     return for_each_article(shard, "words", step)
 
 
 def load_taggers(tagging: Tagging) -> dict[str, Tagger]:
     return {lang: load_tagger(spec, tagging.runtime) for lang, spec in tagging.models.items()}
+
+
+def warm_up(tagging: Tagging) -> None:
+    """Load all that tagging needs, so that a bad model or gazetteer is not Beam's error."""
+    for lang in tagging.models:
+        _load_gazetteers(tagging, lang)
+    load_taggers(tagging)
+
+
+def _load_gazetteers(tagging: Tagging, lang: str) -> "list[Gazetteer]":
+    if not (specs := tagging.gazetteers(lang)):
+        return []
+    from ..models.gazetteer import load_gazetteer
+
+    return [load_gazetteer(spec.name, spec.digest) for spec in specs]
 
 
 def tag(shard: Shard, taggers: Mapping[str, Tagger]) -> Shard:
@@ -70,11 +92,21 @@ def tag(shard: Shard, taggers: Mapping[str, Tagger]) -> Shard:
 
 
 def decode(shard: Shard, tagging: Tagging) -> Shard:
+    gazetteers = {lang: _load_gazetteers(tagging, lang) for lang in tagging.models}
+
     def step(article: Article) -> Article:
-        mentions = decode_mentions(
-            article.document, article.sentences, article.spans, min_score=tagging.min_score
+        document, sentences = article.document, article.sentences
+        mentions: Sequence[Mention] = decode_mentions(
+            document, sentences, article.spans, min_score=tagging.min_score
         )
-        return replace(article, mentions=mentions, spans=())
+        for gazetteer in gazetteers[document.lang or ""]:
+            linked = [*map(gazetteer.link, mentions)]
+            mentions = add_mentions(linked, gazetteer.find(document, sentences))
+        if tagging.patterns:
+            from ..text.values import value_mentions  # its patterns take a while to compile
+
+            mentions = add_mentions(mentions, value_mentions(document, sentences, tagging.patterns))
+        return replace(article, mentions=resolve_references(document, mentions), spans=())
 
     return for_each_article(shard, "decode", step)
 

@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 
 from ...text.errors import UsageError, describe
 from ..cache import cache_folder
-from ..checkpoints import BUNDLED_FOLDER, folder_digest
+from ..checkpoints import BUNDLED_FOLDER, model_digest
 from ..hardware import has_fast_bfloat16, pick_device, usable_cores
 from ..manifest import INNER_HEAD, INT8_WEIGHTS
 from ..tagger import Runtime
@@ -54,7 +54,7 @@ def _int8_encoder(
     from .int8 import Int8Encoder
 
     lanes = runtime.threads or usable_cores()
-    cached = cache_folder() / f"{folder_digest(folder)}-{_GRAPH_VERSION}.onnx"
+    cached = cache_folder() / f"{model_digest(folder)}-{_GRAPH_VERSION}.onnx"
     with suppress(Exception):  # missing or damaged, it is made again
         return Int8Encoder(cached.read_bytes(), lanes)
 
@@ -78,9 +78,7 @@ def _int8_encoder(
     return encoder
 
 
-def _torch_encoder(
-    folder: Path, runtime: Runtime, device: str, probe: Sequence[Ints]
-) -> Encoder:
+def _torch_encoder(folder: Path, runtime: Runtime, device: str, probe: Sequence[Ints]) -> Encoder:
     import torch
 
     from .general import GeneralEncoder

@@ -1,7 +1,7 @@
 """Reads each token at its first piece, in windows, and decodes valid spans."""
 
-from collections.abc import Sequence
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain, islice, pairwise
 from typing import Protocol
@@ -77,7 +77,8 @@ class TransformerTagger:
     def _units(self, sentence: Sentence) -> list[str]:
         if not self._needs_words:
             return sentence.tokens
-        return ["_".join(sentence.tokens[start:end]) for start, end in sentence.word_ranges()]
+        words = (" ".join(sentence.tokens[start:end]) for start, end in sentence.word_ranges())
+        return [word.replace(" ", "_") for word in words]
 
     def _logits(self, documents: Sequence[Sequence[list[str]]]) -> Floats:
         """(tokens, tags). A window that comes again, as in a reprint, is run once."""

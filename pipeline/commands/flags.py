@@ -5,9 +5,11 @@ import math
 from typing import TYPE_CHECKING
 
 from ...models.hardware import DEVICES, PRECISIONS
+from ...text.tags import VALUE_LABELS, value_labels
 
 if TYPE_CHECKING:
     from ...transforms.settings import Tagging
+    from ..evaluating.scoring import Labels
 
 GATE_FAILED = 3
 Flags = argparse._ActionsContainer
@@ -64,11 +66,20 @@ def add_model_flags(parser: Flags) -> None:
     parser.add_argument(
         "--min-score", type=fraction, default=0.0, metavar="S", help="drop mentions scored below S"
     )
+    parser.add_argument(
+        "--gazetteer", metavar="FILE", help="your names: CSV, TSV or Parquet with name, label, id"
+    )
+    parser.add_argument(
+        "--patterns",
+        default="",
+        metavar="all|LABEL,...",
+        help=f"also find {', '.join(VALUE_LABELS)}",
+    )
 
 
 def tagging_from(args: argparse.Namespace, *, words: bool) -> "Tagging":
     """The settings that `add_model_flags` asked for, with their models found and checked."""
-    from ...models.loading import choose_models
+    from ...models.loading import choose_gazetteer, choose_models
     from ...models.tagger import Runtime
     from ...transforms.settings import Tagging
 
@@ -77,6 +88,8 @@ def tagging_from(args: argparse.Namespace, *, words: bool) -> "Tagging":
         runtime=Runtime(device=args.device, precision=args.precision),
         min_score=args.min_score,
         words=words,
+        gazetteer=choose_gazetteer(args.gazetteer) if args.gazetteer else None,
+        patterns=value_labels(args.patterns),
     )
 
 
@@ -89,3 +102,15 @@ def add_label_map(parser: Flags) -> None:
         metavar="OLD=NEW",
         help="rename a label; OLD=O drops it",
     )
+
+
+def add_scoring_flags(parser: Flags) -> None:
+    add_label_map(parser)
+    parser.add_argument("--labels", default="", metavar="LABEL,...", help="score only these")
+    parser.add_argument("--min-f1", type=fraction, metavar="F", help="exit 3 if F1 is below F")
+
+
+def labels_from(args: argparse.Namespace) -> "Labels":
+    from ..evaluating.scoring import Labels
+
+    return Labels(renamed=dict(args.map_label), only=args.labels.replace(",", " ").split())

@@ -21,6 +21,7 @@ def execute(args: argparse.Namespace) -> int:
     from ...store.storage import Storage
     from ...store.takedown import forget
     from ..beam_options import parse_beam_flags
+    from ..report.pages import renew_reports
     from ..summary import plural
 
     storage = Storage(parse_beam_flags(args.beam_flags).flags)
@@ -29,6 +30,7 @@ def execute(args: argparse.Namespace) -> int:
         with folder.commit(ids.new_run_id(folder.manifest.run_id)) as change:
             result = forget(change, args.doc_id)
             rebuild_entities(change)
+        renew_reports(folder)
     print(f"Forgot {plural(result.documents, 'document')}")
     if result.unknown_ids:
         _log.warning(

@@ -3,9 +3,10 @@
 import argparse
 import codecs
 import zoneinfo
+from pathlib import Path
 
 from ...text.errors import UsageError
-from .flags import add_model_flags, fraction, positive_int, seconds
+from .flags import add_model_flags, add_scoring_flags, fraction, positive_int, seconds
 
 TAKES_BEAM_FLAGS = True
 FIELD_ROLES = ("text", "id", "title", "date", "url", "lang", "domain")
@@ -70,6 +71,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="on a cluster, the work units in one Beam job (default: 500)",
     )
 
+    scoring = parser.add_argument_group("evaluation")
+    scoring.add_argument(
+        "--gold", type=Path, action="append", metavar="GOLD", help="also score the model on this"
+    )
+    add_scoring_flags(scoring)
+
 
 def execute(args: argparse.Namespace) -> int:
     from ...text.formats.files import FORMATS
@@ -77,6 +84,8 @@ def execute(args: argparse.Namespace) -> int:
 
     if args.format and args.format not in FORMATS:
         raise UsageError(f"--format must be one of {', '.join(FORMATS)}")
+    if args.min_f1 is not None and not args.gold:
+        raise UsageError("--min-f1 needs --gold")
     fields = {role: name for role in FIELD_ROLES if (name := getattr(args, f"{role}_field"))}
     return run_command(args, fields)
 

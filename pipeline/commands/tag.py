@@ -38,5 +38,7 @@ def execute(args: argparse.Namespace) -> int:
         return 0
     for each in article.mentions:
         name = ("" if each.parent is None else "  ") + " ".join(each.text.split())
+        if note := each.value or each.kb_id:
+            name += f"  = {note}"
         print(f"{each.start_char:>5}-{each.end_char:<5} {each.label:<5} {each.score:.2f}  {name}")
     return 0

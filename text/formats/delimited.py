@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import IO
 
@@ -44,11 +44,22 @@ class _Lines:
 
 
 def read_delimited(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
+    complaint = (
+        "no header row names a text column; name it with --text-field, "
+        "or the file's encoding with --encoding"
+    )
+    return read_rows(stream, options, names_for("text", options), complaint)
+
+
+def read_rows(
+    stream: IO[bytes], options: ReadOptions, wanted: Collection[str], complaint: str
+) -> Iterator[Record]:
+    """The rows under the first header with a `wanted` column; without one, the complaint."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
     lines = _Lines(bounded_lines(open_text(stream, options, newline="")))
     if not any(line.strip() for line in lines.waiting):
         return
-    number, delimiter, header = _find_header(list(lines.waiting), options)
+    number, delimiter, header = _find_header(list(lines.waiting), set(wanted), complaint)
     for _ in range(number):
         lines.waiting.popleft()
     names = _unique(header)
@@ -82,9 +93,8 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
             yield Record(position, dict(zip_longest(names, cells[: len(names)], fillvalue="")))
 
 
-def _find_header(lines: list[str], options: ReadOptions) -> tuple[int, str, list[str]]:
-    """The line number, delimiter and cells of the first row that names a text column."""
-    wanted = set(names_for("text", options))
+def _find_header(lines: list[str], wanted: set[str], complaint: str) -> tuple[int, str, list[str]]:
+    """The line number, delimiter and cells of the first row that names a wanted column."""
     found = []
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
@@ -92,10 +102,7 @@ def _find_header(lines: list[str], options: ReadOptions) -> tuple[int, str, list
             if "\0" not in line and wanted.intersection(map(field_key, cells)):
                 found.append((number, delimiter, cells))
     if not found:
-        raise DamagedFile(
-            "no header row names a text column; name it with --text-field, "
-            "or the file's encoding with --encoding"
-        )
+        raise DamagedFile(complaint)
     # A title such as `Content` above the real header also matches, but with a single cell.
     return next((each for each in found if sum(map(bool, each[2])) > 1), found[0])
 

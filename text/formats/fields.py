@@ -52,6 +52,10 @@ def storable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
+def is_storable(text: str) -> bool:
+    return not _SURROGATE.search(text)
+
+
 def document_fault(document: Document) -> str | None:
     """Why a document cannot be tagged, if it cannot."""
     texts = (document.text, document.title or "")
@@ -59,7 +63,7 @@ def document_fault(document: Document) -> str | None:
         return f"the document is longer than {MAX_DOCUMENT_CHARS:,} characters"
     others = (document.doc_id, document.url, document.domain, document.lang, document.metadata)
     is_wide = 4 * document.text.count("\0") > len(document.text)  # UTF-16, read a byte at a time
-    if is_wide or any(text and _SURROGATE.search(text) for text in (*texts, *others)):
+    if is_wide or not all(is_storable(text or "") for text in (*texts, *others)):
         return "the bytes are not valid text; if the file is not UTF-8, give its --encoding"
     if not any(text.strip() for text in texts):
         return "the text is empty"
@@ -84,7 +88,7 @@ def parse_document(record: Record, source: str, options: ReadOptions) -> Parsed:
     rest = dict(record.fields)
     found = {role: _find(role, record.fields, options) for role in _USUAL_NAMES}
     values = {role: value for role, (_, value) in found.items()}
-    doc_id = _as_text(values["id"])
+    doc_id = as_text(values["id"])
     text = values["text"]
     if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
         text = "\n".join(text)
@@ -101,8 +105,8 @@ def parse_document(record: Record, source: str, options: ReadOptions) -> Parsed:
             published = parse_date(values["date"], options.date_order, options.timezone)
         except ValueError as error:
             warning = storable(str(error))
-    plain = {role: _as_text(values[role]) for role in ("id", "url", "lang", "domain")}
-    title = values["title"] if isinstance(values["title"], str) else _as_text(values["title"])
+    plain = {role: as_text(values[role]) for role in ("id", "url", "lang", "domain")}
+    title = values["title"] if isinstance(values["title"], str) else as_text(values["title"])
     used = {"text": True, "title": title, "date": published, **plain}
     for role, (name, value) in found.items():
         if name is not None and (used[role] or value is None):
@@ -143,7 +147,7 @@ def _find(role: str, fields: dict[str, Any], options: ReadOptions) -> tuple[str 
     return (present[0] if present else None), None
 
 
-def _as_text(value: Any) -> str | None:
+def as_text(value: Any) -> str | None:
     """A string or number as text; a whole number the same whether typed 12 or 12.0."""
     if isinstance(value, dict) and len(value) == 1:  # MongoDB's {"$oid": ...}
         value = next(iter(value.values()))

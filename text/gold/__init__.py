@@ -1,13 +1,13 @@
 """Readers of labelled corpora."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UsageError
 from ..records import Span, reading_order
-from ..tags import canonical_label
+from ..tags import OUTSIDE, canonical_label, parse_tag
 from .columns import read_columns
 from .enamex import is_enamex, read_enamex
 from .json_gold import read_json_gold
@@ -39,6 +39,18 @@ def map_label(label: str, labels: Mapping[str, str]) -> str:
     wanted = canonical_label(label).upper()
     renamed = (new for old, new in labels.items() if canonical_label(old).upper() == wanted)
     return canonical_label(next(renamed, label))
+
+
+def map_spans(spans: Sequence[Span], rename: Callable[[str], str]) -> list[Span]:
+    """Renamed, without those renamed `O`."""
+    renamed = (span._replace(label=rename(span.label)) for span in spans)
+    return list({span[:3]: span for span in renamed if span.label != "O"}.values())
+
+
+def map_tag(written: str, rename: Callable[[str], str]) -> str:
+    tag = parse_tag(written)
+    label = "O" if tag == OUTSIDE else rename(tag.label)
+    return label if label == "O" else f"{tag.role}-{label}"
 
 
 def _read_file(path: Path) -> list[GoldDocument]:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/installed
+	$(BIN)/nerbeam run examples/articles --output out/demo --reprocess
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+# mypy cannot follow setup.py's package_dir, so it sees the checkout through a link.
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/nerbeam" && \
+	  MYPYPATH="$$links" $(BIN)/mypy $(foreach each,text evaluation store models transforms pipeline,-p nerbeam.$(each)); \
+	  status=$$?; rm -r "$$links"; exit $$status
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# torch comes first and alone, so that a build that is already at hand is the one used.
+.venv/installed: setup.py constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt torch
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

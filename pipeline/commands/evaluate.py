@@ -1,0 +1,43 @@
+"""Score a model, or another system's output, on gold files."""
+
+import argparse
+from pathlib import Path
+
+from ...text.errors import UsageError
+from .flags import add_model_flags, add_scoring_flags
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", nargs="+", type=Path, metavar="GOLD", help="a labelled file, or a folder of them")
+    add("--output", required=True, metavar="DIR")
+    add_model_flags(parser)
+    add("--predictions", type=Path, metavar="FILE", help="score this output, in any gold format")
+    add("--baseline", metavar="NAME", help="a model or gazetteer to compare with")
+    add_scoring_flags(parser)
+    add(
+        "--trained-on",
+        type=Path,
+        action="append",
+        metavar="GOLD",
+        help="score names seen and unseen in this training data apart",
+    )
+    add(
+        "--respell",
+        choices=["lower", "no-diacritics", "lower-no-diacritics"],
+        action="append",
+        default=[],
+        help="also score the text spelt this way",
+    )
+    add("--own-tokens", action="store_true", help="keep a column file's sentences and tokens")
+    add("--no-viterbi", action="store_true", help="take each of those tokens' likeliest tag")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from ..evaluating.session import evaluate_command
+
+    if args.predictions and (args.model or args.respell or args.gazetteer or args.patterns):
+        raise UsageError("--predictions stands in for a model, so it takes no flags for tagging")
+    if args.no_viterbi and (args.gazetteer or args.patterns or args.min_score):
+        raise UsageError("--no-viterbi takes no --gazetteer, --patterns or --min-score")
+    return evaluate_command(args)

@@ -1,0 +1,1 @@
+"""Sends the tables, or what changed in them, to a knowledge base."""

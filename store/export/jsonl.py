@@ -1,0 +1,21 @@
+"""Changes as JSON Lines, to be applied in order."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+
+from .changes import KEYS, Changes
+
+
+def json_lines(changes: Changes) -> Iterator[str]:
+    for table, key in KEYS.items():
+        for value in changes.deleted(table):
+            yield json.dumps({"op": "delete", "table": table, "row": {key: value}})
+    for table in KEYS:
+        for row in changes.upserted(table):
+            change = {"op": "upsert", "table": table, "row": row}
+            line = json.dumps(change, ensure_ascii=False, default=datetime.isoformat)
+            # Some readers end a line at these.
+            for ending in "\x85\u2028\u2029":
+                line = line.replace(ending, f"\\u{ord(ending):04x}")
+            yield line

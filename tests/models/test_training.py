@@ -1,0 +1,70 @@
+import itertools
+
+import pytest
+import transformers
+
+from nerbeam.models.training import loop
+from tests.helpers import write_jsonl
+from tests.models import tiny
+
+
+def gold(person, place, nested=False):
+    text = f"{person} saw {place} Club" if nested else f"we met {person} near {place}"
+    spans = [(person, "PER"), (place, "LOC"), *([(f"{place} Club", "ORG")] if nested else [])]
+    entities = [
+        {"start": text.index(name), "end": text.index(name) + len(name), "label": label}
+        for name, label in spans
+    ]
+    return {"text": text, "lang": "en", "entities": entities}
+
+
+@pytest.fixture
+def train(nerbeam, tmp_path):
+    combinations = itertools.product(["Orla Venn", "Bo", "Ida"], ["Hue", "Vinh"], [False, True])
+    data = write_jsonl(tmp_path / "gold.jsonl", [gold(*each) for each in combinations] * 2)
+    base = tiny.save(tmp_path / "base")
+
+    def train(name, *flags, epochs=2):
+        settings = ["--epochs", epochs, "--learning-rate", 0.01, "--batch-pieces", 128]
+        output = ["--output", tmp_path / name, "--base", base, "--device", "cpu"]
+        return nerbeam("train", data, "--arch", "transformer", *settings, *output, *flags)
+
+    return train
+
+
+def test_it_learns_nested_names_and_transformers_loads_the_result(
+    train, tmp_path, tag_with, capsys
+):
+    assert train("model", "--dev", tmp_path / "gold.jsonl", epochs=25) == 0
+    assert "F1 1.0000" in capsys.readouterr().out
+    mentions = tag_with(tmp_path / "model", "Orla Venn saw Vinh Club")
+    assert [(each.text, each.label, each.parent) for each in mentions] == [
+        ("Orla Venn", "PER", None),
+        ("Vinh Club", "ORG", None),
+        ("Vinh", "LOC", 1),
+    ]
+    theirs = transformers.pipeline("ner", str(tmp_path / "model"), device="cpu")
+    assert theirs("we met Bo near Hue")[0]["entity"] == "B-PER"
+
+
+def test_an_interrupted_training_resumes_to_the_same_weights(train, tmp_path, monkeypatch):
+    assert train("whole", "--augment", "--int8") == 0
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    steps, real = itertools.count(), loop._loss
+
+    def interrupted(*args):
+        if next(steps) == 5:
+            raise KeyboardInterrupt
+        return real(*args)
+
+    monkeypatch.setattr(loop, "_loss", interrupted)
+    assert train("resumed", "--augment", "--int8") == 1
+    assert train("resumed", "--int8") == 2
+    assert train("resumed", "--augment", "--int8") == 0
+    whole, resumed = (tmp_path / name / "model.int8.safetensors" for name in ("whole", "resumed"))
+    assert whole.read_bytes() == resumed.read_bytes()
+
+
+def test_a_model_is_never_overwritten(train, capsys):
+    assert train("base") == 2
+    assert "already holds a model" in capsys.readouterr().err

@@ -1,0 +1,44 @@
+"""Runs a command in a process that dies at its Nth change to the disk."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+
+import nerbeam.pipeline.session
+import nerbeam.transforms.stages  # noqa: F401  # imported once, before the forks
+from nerbeam.pipeline import plan
+from nerbeam.pipeline.cli import main
+from nerbeam.store import parts
+from nerbeam.transforms import reading
+from tests import scripted  # noqa: F401  # registers its architecture
+
+KILLED = -signal.SIGKILL
+
+
+def _child(args, output, fatal_step, log):
+    plan.UNIT_BYTES, parts.PART_BYTES, reading.SHARD_RECORDS = 600, 4000, 4
+    steps = itertools.count()
+
+    def fatal(function):
+        def guarded(*paths):
+            if str(paths[-1]).startswith(output) and os.path.exists(paths[0]):
+                with open(log, "a") as file:
+                    file.write(f"{function.__name__} {os.path.relpath(paths[-1], output)}\n")
+                if next(steps) == fatal_step:
+                    os.kill(os.getpid(), signal.SIGKILL)
+            return function(*paths)
+
+        return guarded
+
+    os.replace, os.unlink = fatal(os.replace), fatal(os.unlink)
+    os._exit(main(args))
+
+
+def run(args, output, fatal_step=None, log=os.devnull):
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
+    child = context.Process(target=_child, args=([*map(str, args)], str(output), fatal_step, log))
+    child.start()
+    child.join()
+    return child.exitcode

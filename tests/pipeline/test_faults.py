@@ -1,0 +1,120 @@
+import errno
+import os
+import random
+import shutil
+import signal
+
+import psutil
+import pytest
+
+from nerbeam.store.folder import open_for_writing
+from nerbeam.store.storage import Storage
+from tests.helpers import articles, column, rows, snapshot, start, wait_for, write_jsonl
+from tests.pipeline import crashing
+
+
+def test_a_kill_at_fifty_points(model, tmp_path):
+    """The night adds a large file, corrects one, and replaces an article with a later version."""
+    news, first, log = tmp_path / "news", tmp_path / "first", tmp_path / "steps"
+
+    def night(output, **options):
+        flags = ["--model", model, "--commit-every", 0, "--on-duplicate", "latest"]
+        return crashing.run(["run", news, "--output", output, *flags], output, **options)
+
+    write_jsonl(news / "a.jsonl", articles(5, "a"))
+    assert night(first) == 0
+    write_jsonl(news / "a.jsonl", articles(3, "a"))
+    write_jsonl(news / "b.jsonl", [*articles(16, "b"), {"id": "a1", "text": "Lan", "lang": "en"}])
+    write_jsonl(news / "c.jsonl", articles(2, "c"))
+    assert night(shutil.copytree(first, tmp_path / "clean"), log=log) == 0
+    expected = snapshot(tmp_path / "clean")
+    assert len(expected["documents"]) == 21
+
+    steps = log.read_text().splitlines()
+    commits = [index for index, step in enumerate(steps) if step.startswith("replace _commits")]
+    staged = [index for index, step in enumerate(steps) if step.startswith("replace _staging")]
+    whole_commit = range(staged[0], min(index for index in staged if index > commits[0]))
+    others = sorted(set(range(len(steps))) - set(whole_commit))
+    points = [*whole_commit, *random.Random(0).sample(others, 50 - len(whole_commit))]
+    for point in points:
+        output = shutil.copytree(first, tmp_path / f"killed-{point}")
+        assert night(output, fatal_step=point) == crashing.KILLED
+        assert night(output) == 0
+        assert snapshot(output) == expected, steps[point]
+        assert not [*output.glob("_staging/*"), *output.glob("_pending/*")]
+
+
+def test_an_interrupted_takedown_is_finished_by_the_next_run(run, tmp_path, out):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"id": "gone", "text": "Lan hid a zither"}])
+    run(path)
+    forget, log = ["forget", "--doc-id", "gone", "--"], tmp_path / "steps"
+    crashing.run([*forget, shutil.copytree(out, tmp_path / "copy")], tmp_path / "copy", log=log)
+    committed = [step.startswith("replace _commits") for step in log.read_text().splitlines()]
+    assert crashing.run([*forget, out], out, committed.index(True) + 1) == crashing.KILLED
+    assert run(path) == 0
+    assert rows(out, "documents") == []
+    assert not any("zither" in each.read_text() for each in out.glob("runs/*/report.html"))
+
+
+@pytest.mark.parametrize("writes", [0, 5, 6, 9, 13, 15])
+def test_a_full_disk(run, tmp_path, out, monkeypatch, capsys, writes):
+    path = write_jsonl(tmp_path / "a.jsonl", articles(5))
+    room = iter(range(writes))
+
+    def create(self, target, real=Storage.create):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return real(self, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Storage, "create", create)
+        assert run(path) == 1
+    assert "No space left" in capsys.readouterr().err.splitlines()[-1]
+    assert run(path) == run(path, output=tmp_path / "clean") == 0
+    assert snapshot(out) == snapshot(tmp_path / "clean")
+
+
+def test_a_second_writer_is_refused(run, nerbeam, tmp_path, out, capsys):
+    path = write_jsonl(tmp_path / "a.jsonl", articles(1))
+    with open_for_writing(Storage(), str(out)):
+        assert run(path) == nerbeam("forget", out, "--doc-id", "a0") == 1
+    assert "another nerbeam is writing" in capsys.readouterr().err
+    assert run(path) == 0
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_workers_listen_on_no_port_and_end_with_the_driver(run, model, tmp_path, out, how):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": f"Lan SLOW {n}"} for n in range(5)])
+    process = start("run", path, "--output", out, "--model", model, "--workers", 2)
+    wait_for((model / "loads.log").exists)
+    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    assert [each for member in family for each in member.net_connections("inet")] == []
+    process.send_signal(how)
+    _, errors = process.communicate(timeout=60)  # ends when no process holds the pipes
+    assert process.returncode == (1 if how == signal.SIGINT else -how)
+    assert "Traceback" not in errors
+    assert run(path) == 0
+    assert len(rows(out, "documents")) == 5
+
+
+def test_watch(model, tmp_path, out):
+    def documents():
+        return sum(path.stat().st_size > 0 for path in out.glob("runs/*/report.html"))
+
+    news = write_jsonl(tmp_path / "news/a.jsonl", articles(1, "a")).parent
+    process = start("run", news, "--output", out, "--model", model, "--watch", "--settle", 1)
+    try:
+        wait_for(lambda: documents() == 1)
+        content = write_jsonl(tmp_path / "b.jsonl", articles(1, "b")).read_bytes()
+        with (news / "b.jsonl").open("wb", buffering=0) as slowly:
+            for start_at in range(0, len(content), 10):
+                slowly.write(content[start_at : start_at + 10])
+                with pytest.raises(Exception, match="timed out"):
+                    process.wait(0.25)
+        wait_for(lambda: documents() == 2)
+    finally:
+        process.terminate()
+        process.communicate(timeout=60)
+    assert process.returncode == 0
+    assert (column(out, "documents", "doc_id"), rows(out, "rejects")) == (["a0", "b0"], [])
+    assert len((model / "loads.log").read_text().split()) == 1

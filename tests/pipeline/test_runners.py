@@ -1,0 +1,130 @@
+"""However the work is spread, and wherever the files lie, the rows are the same."""
+
+import io
+import subprocess
+import sys
+
+import boto3
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from moto.server import ThreadedMotoServer
+
+from nerbeam.pipeline import plan
+from nerbeam.store import lock
+from nerbeam.store.folder import open_for_writing
+from nerbeam.store.storage import Storage
+from nerbeam.text.errors import NerbeamError
+from tests.helpers import ENV, TABLES, articles, free_port, snapshot, wait_for, write_jsonl
+
+
+@pytest.fixture
+def news(tmp_path, monkeypatch):
+    """Several units, with a reject, and one document that kills the first worker to meet it."""
+    monkeypatch.setattr(plan, "UNIT_BYTES", 1500)
+    write_jsonl(tmp_path / "news/large.jsonl", [*articles(60), "", "Lan will DIE in Vinh"])
+    write_jsonl(tmp_path / "news/small.jsonl", articles(3, "b"))
+    return tmp_path / "news"
+
+
+@pytest.fixture
+def expected(run, news, model, tmp_path):
+    (model / "died").touch()
+    assert run(news, "--runner=DirectRunner", output=tmp_path / "clean") == 3
+    (model / "loads.log").unlink(missing_ok=True)
+    return snapshot(tmp_path / "clean")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    port = free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    program = [sys.executable, "-m", "dask"]
+    quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    commands = [
+        [*program, "scheduler", *quiet, "--port", str(port)],
+        *[[*program, "worker", address, *quiet, "--nthreads", "1"]] * 2,
+    ]
+    folder = tmp_path_factory.mktemp("dask")
+    with (folder / "log").open("w") as log:
+        processes = [subprocess.Popen(each, env=ENV, cwd=folder, stderr=log) for each in commands]
+    try:
+        wait_for(lambda: (folder / "log").read_text().count("Registered to") == 2)
+        yield ["--runner=DaskRunner", f"--dask_client_address={address}"]
+    finally:
+        for process in processes[::-1]:
+            process.terminate()
+            process.wait()
+
+
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("where", ["local", "dask"])
+def test_two_workers(request, run, news, model, out, expected, where, killed):
+    flags = request.getfixturevalue("dask") if where == "dask" else ["--workers", 2]
+    if killed:
+        (model / "died").unlink()
+    assert run(news, *flags) == 3
+    assert (model / "died").exists()
+    assert snapshot(out) == expected
+    assert len(set((model / "loads.log").read_text().split())) >= 2
+
+
+def test_work_that_kills_every_worker_fails_and_does_not_hang(run, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("nerbeam.pipeline.executors._DEATHS_PER_UNIT", 2)
+    assert run(write_jsonl(tmp_path / "a.jsonl", ["It is FATAL"]), "--workers", 2) == 1
+    assert "2 workers died on the work that starts with a.jsonl" in capsys.readouterr().err
+
+
+@pytest.fixture
+def s3(monkeypatch):
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "dummy")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    server = ThreadedMotoServer("127.0.0.1", free_port(), verbose=False)
+    server.start()
+    endpoint = "http://{}:{}".format(*server.get_host_and_port())
+    client = boto3.client("s3", endpoint_url=endpoint)
+    client.create_bucket(Bucket="bucket")
+    yield client, f"--s3_endpoint_url={endpoint}"
+    server.stop()
+
+
+def test_s3(run, nerbeam, news, expected, s3, tmp_path, capsys):
+    client, flag = s3
+
+    def download():
+        def keys(table):
+            return client.list_objects_v2(Bucket="bucket", Prefix=f"out/{table}/")["Contents"]
+
+        def read(key):
+            body = client.get_object(Bucket="bucket", Key=key["Key"])["Body"]
+            return pq.read_table(io.BytesIO(body.read()))
+
+        for table in TABLES:
+            pq.write_table(pa.concat_tables(map(read, keys(table))), tmp_path / table)
+        return snapshot(tmp_path)
+
+    for path in news.iterdir():
+        client.upload_file(str(path), "bucket", f"news/{path.name}")
+    client.put_object(Bucket="bucket", Key="news/empty.jsonl", Body=b"")
+    assert run("s3://bucket/news", flag, output="s3://bucket/out") == 3
+    assert download() == expected
+    assert run("s3://bucket/news/*.jsonl", flag, output="s3://bucket/out") == 0
+    assert "Sources: 3 unchanged" in capsys.readouterr().out
+    assert nerbeam("forget", "s3://bucket/out", "--doc-id", "b0", flag) == 0
+    assert len(download()["documents"]) == len(expected["documents"]) - 1
+
+
+def test_an_s3_lease_refuses_a_second_writer_until_it_lapses(s3, monkeypatch):
+    client, flag = s3
+    storage, root = Storage((flag,)), "s3://bucket/leased"
+    client.put_object(Bucket="bucket", Key="leased/_leases/another-machine", Body=b"held")
+    with pytest.raises(lock.FolderBusy), open_for_writing(storage, root):
+        pass
+    monkeypatch.setattr(lock, "LEASE_SECONDS", 0)
+    with open_for_writing(storage, root) as stalled:
+        with open_for_writing(storage, root) as successor:
+            assert successor.manifest.number == 1
+        with pytest.raises(NerbeamError, match="over while this one was stalled"), stalled.commit("x"):
+            pass

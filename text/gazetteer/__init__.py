@@ -1,0 +1,1 @@
+"""The user's own list of names: reading it, and finding its names in text."""
