@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -66,3 +67,16 @@ def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         return listener.getsockname()[1]
+
+
+def gold_document(marked, **fields):
+    """From text such as `[Lan|PER] ở [Đại học [Huế|LOC]|ORG]`."""
+    text, entities, opened = "", [], []
+    for part in re.split(r"(\[|\|\w+\])", marked):
+        if part == "[":
+            opened.append(len(text))
+        elif part.startswith("|"):
+            entities.append({"start": opened.pop(), "end": len(text), "label": part[1:-1]})
+        else:
+            text += part
+    return {"text": text, "entities": entities, **fields}

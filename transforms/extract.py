@@ -69,7 +69,7 @@ class ExtractEntities(beam.PTransform):
     def expand(self, documents: beam.PCollection) -> beam.PCollection:
         return (
             documents
-            | "Gather" >> beam.ParDo(_Gather())
+            | "Gather" >> beam.ParDo(_Gather()).with_output_types(Shard)
             | TagShards(self._tagging)
             | "Scatter" >> beam.ParDo(_Scatter()).with_output_types(Extraction)
         )

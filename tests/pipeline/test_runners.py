@@ -126,5 +126,8 @@ def test_an_s3_lease_refuses_a_second_writer_until_it_lapses(s3, monkeypatch):
     with open_for_writing(storage, root) as stalled:
         with open_for_writing(storage, root) as successor:
             assert successor.manifest.number == 1
-        with pytest.raises(NerbeamError, match="over while this one was stalled"), stalled.commit("x"):
+        with (
+            pytest.raises(NerbeamError, match="over while this one was stalled"),
+            stalled.commit("x"),
+        ):
             pass

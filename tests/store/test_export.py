@@ -1,0 +1,172 @@
+import glob
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+
+import duckdb
+import psycopg
+import pytest
+import rdflib
+
+from tests import scripted
+from tests.helpers import ROOT, free_port, last_summary, snapshot, write_jsonl
+
+HOSTILE = "x'); DROP TABLE mentions; --\" . <urn:a> <urn:b> \\N\t\n\u2028"
+KEYS = {"documents": "doc_key", "mentions": "mention_id", "entities": "entity_id"}
+
+
+def article(doc_id, text, **fields):
+    return {"id": doc_id, "lang": "vi", "date": "2024-03-02", "text": text, **fields}
+
+
+@pytest.fixture
+def nights(run, nerbeam, tmp_path, out):
+    """Yields after each night the flags that export its changes."""
+    names = scripted.NAMES | {"LOC": ["Huế", "Vinh", "thành phố Huế"], "ORG": ["O'Neil \\ Co"]}
+    model, news = scripted.save(tmp_path / "own", names), tmp_path / "news"
+
+    def night(output=out):
+        flags = ["--on-duplicate", "latest", "--skip-words", "--patterns", "all"]
+        assert run(news, *flags, model=model, output=output) == 0
+        return ["--since", last_summary(output)["run_id"]]
+
+    def nights():
+        first = [article("a", "Lan đến Huế."), article("b", "Lê Văn Mộc ở Vinh. Mộc có 5%.")]
+        write_jsonl(
+            news / "1.jsonl", [*first, article(HOSTILE, "O'Neil \\ Co", title=HOSTILE + "\0")]
+        )
+        since = night()
+        yield []
+        write_jsonl(
+            news / "2.jsonl", [article("c", "Orla Venn ở thành phố Huế."), article("a", "Huế.")]
+        )
+        earlier, since = since, night()
+        yield earlier
+        assert nerbeam("forget", out, "--doc-id", "b") == 0
+        write_jsonl(news / "2.jsonl", [article("c", "Orla Venn ở Huế."), article("a", "Huế.")])
+        night()
+        yield since
+        write_jsonl(news / "1.jsonl", [article(HOSTILE, "O'Neil \\ Co", title=HOSTILE + "\0")])
+        night(tmp_path / "single")
+        assert snapshot(out)["entities"] == snapshot(tmp_path / "single")["entities"]
+
+    return nights()
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    found = shutil.which("initdb") or max(glob.glob("/usr/lib/postgresql/*/bin/initdb"), default="")
+    if not found:
+        pytest.skip("PostgreSQL's server is not installed")
+    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def call(program, *args):
+            command = [f"{os.path.dirname(found)}/{program}", "-D", f"{folder}/data", *args]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        port = free_port()
+        call("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        call("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+        yield f"postgresql://test@127.0.0.1:{port}/postgres"
+        call("pg_ctl", "stop", "-m", "immediate")
+
+
+def query(url, statement):
+    with psycopg.connect(url) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+def dump(url, schema):
+    return {table: query(url, f"SELECT * FROM {schema}.{table} ORDER BY 1") for table in KEYS}
+
+
+def test_postgres_by_deltas_equals_a_full_load(nerbeam, nights, postgres, out):
+    def export(schema, *flags):
+        assert nerbeam("export", out, "--to", postgres, "--schema", schema, *flags) == 0
+        return dump(postgres, schema)
+
+    for number, since in enumerate(nights):
+        assert export("nightly", *since) == export("nightly", *since) == export("whole")
+        if number != 1:  # a night is missed
+            assert export("gappy", *since) == dump(postgres, "whole")
+    documents = query(postgres, "SELECT doc_id, title FROM nightly.documents ORDER BY 1")
+    assert documents == [("a", None), ("c", None), (HOSTILE.strip(), HOSTILE + "\ufffd")]
+    names = query(postgres, "SELECT name FROM nightly.entities ORDER BY 1")
+    assert names == [("Huế",), ("O'Neil \\ Co",), ("Orla Venn",)]
+
+
+def test_a_failed_export_changes_nothing(nerbeam, nights, postgres, out, capsys):
+    flags = ["export", out, "--to", postgres, "--schema", "failing"]
+    assert nerbeam(*flags, *next(nights)) == 0
+    before = dump(postgres, "failing")
+    query(postgres, "ALTER TABLE failing.entities ADD CHECK (name <> 'Orla Venn')")
+    assert nerbeam(*flags, *next(nights)) == 1
+    assert "PostgreSQL is unchanged" in capsys.readouterr().err
+    assert dump(postgres, "failing") == before
+    query(postgres, "CREATE TABLE public.entities (mine text)")
+    assert nerbeam(*flags[:-1], "public") == 2
+
+
+def test_json_lines_by_deltas_equal_a_full_load(nerbeam, nights, out, tmp_path):
+    def apply(tables, *flags):
+        assert nerbeam("export", out, "--to", tmp_path / "kb.jsonl", *flags) == 0
+        lines = (tmp_path / "kb.jsonl").read_text().splitlines()
+        for op, table, row in (json.loads(line).values() for line in lines):
+            key = row[KEYS[table]]
+            if op == "upsert":
+                tables[table, key] = row
+            else:
+                for name in [
+                    name for name, each in tables.items() if key in (name[1], each.get("doc_key"))
+                ]:
+                    del tables[name]
+        return tables
+
+    nightly = {}
+    for since in nights:
+        assert apply(nightly, *since) == apply({})
+    assert apply({}, "--since", last_summary(out)["run_id"]) == {}
+
+
+def test_triples_by_deltas_equal_a_full_load(nerbeam, nights, out, tmp_path):
+    nightly = rdflib.Graph()
+    for since in nights:
+        for name, flags in (("delta", since), ("whole", [])):
+            assert nerbeam("export", out, "--to", tmp_path / f"{name}.nt", *flags) == 0
+        if since:
+            nightly.update((tmp_path / "delta.delete.ru").read_text())
+        nightly.parse(tmp_path / "delta.nt")
+        assert set(nightly) == set(rdflib.Graph().parse(tmp_path / "whole.nt"))
+    assert rdflib.Literal(HOSTILE + "\0") in set(nightly.objects())
+    sources = nightly.query(
+        """SELECT ?id { ?entity skos:prefLabel "Huế" . ?mention <urn:nerbeam:entity> ?entity ;
+        prov:wasDerivedFrom/<urn:nerbeam:doc_id> ?id }"""
+    )
+    assert sorted(str(doc_id) for (doc_id,) in sources) == ["a", "c"]
+
+
+@pytest.mark.parametrize("flags", [["--to", "kb.csv"], ["--to", "kb.nt", "--since", "yesterday"]])
+def test_wrong_calls(nerbeam, nights, out, flags):
+    next(nights)
+    assert nerbeam("export", out, *flags) == 2
+
+
+def test_the_documented_queries_find_rows(run, tmp_path, out, monkeypatch):
+    text = "Orla Venn gặp Lê Văn Mộc ở Hà Nội. Mộc cười."
+    run(write_jsonl(tmp_path / "a.jsonl", [article("a", text)]), "--skip-words")
+    monkeypatch.chdir(tmp_path)
+    views, *queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/queries.md").read_text(), re.S)
+    connection = duckdb.connect().execute(views)
+    top, pairs, sentences = (
+        connection.sql(each).arrow().read_all().to_pylist() for each in queries
+    )
+    assert [(row["name"], row["mentions"]) for row in top] == [("Lê Văn Mộc", 2), ("Orla Venn", 1)]
+    assert [tuple(row.values()) for row in pairs] == [("Lê Văn Mộc", "Orla Venn", 1)]
+    assert [row["sentence"] for row in sentences] == ["Orla Venn gặp Lê Văn Mộc ở Hà Nội."]
