@@ -74,7 +74,7 @@ def score_document(
         groupings["names"] = lambda span: (
             "seen" if name_key(document.text[span.start : span.end]) in seen else "unseen"
         )
-    groups = {}
+    groups: dict[tuple[str, str], Counts] = {}
     for kind, group_of in groupings.items():
         members: dict[str, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
         for side, spans in enumerate((gold, predicted)):

@@ -30,6 +30,8 @@ class Manifest:
     window_pieces: int = 256
     inner_tags: list[str] = field(default_factory=list)
     """The tags of a second classifier, for names inside names."""
+    calibration: dict[str, list[float]] = field(default_factory=dict)
+    """For the `outer` and `inner` names, the line that corrects their scores."""
 
 
 def read_manifest(folder: Path) -> Manifest:

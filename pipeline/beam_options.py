@@ -40,7 +40,7 @@ def parse_beam_flags(flags: Sequence[str]) -> BeamChoice:
         except ImportError as error:
             raise UsageError("install nerbeam's `dask` extra to run on Dask") from error
 
-    class Parser(_Parser, pipeline_options._BeamArgumentParser):  # type: ignore[misc]
+    class Parser(_Parser, pipeline_options._BeamArgumentParser):
         pass
 
     parser = Parser(allow_abbrev=False, add_help=False, conflict_handler="resolve")

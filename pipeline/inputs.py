@@ -81,7 +81,7 @@ def _list_local(path: str, storage: Storage) -> tuple[str, list[FileInfo]]:
         return path.rpartition("/")[0], [local_info(path)]
     if os.path.exists(path):
         raise UsageError(f"{path} is neither a file nor a folder; save the stream to a file first")
-    found = {}
+    found: dict[str, FileInfo] = {}
     for match in glob.iglob(path, recursive=True):
         if os.path.isdir(match) and enter(match):
             found |= {file.path: file for file in storage.files(match.rstrip("/"), enter)}

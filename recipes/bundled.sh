@@ -10,7 +10,7 @@ export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000
 exec nerbeam train --arch transformer --output "$output" \
   "$data/vlsp2018/train" "$data/vlsp2016/train" "$data/conll2003/eng.train" "$data/worldwide/train" \
   --share "$data/vlsp2016/train=0.5" --share "$data/worldwide/train=0.5" \
-  --dev "$data/vlsp2018/dev" \
+  --dev "$data/vlsp2018/dev" --dev "$data/conll2003/eng.testa" \
   --map-label NORP=MISC --map-label Product=MISC --map-label Facility=LOC \
   --map-label Date=O --map-label Money=O \
   --base sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \

@@ -35,5 +35,5 @@ def read_sources(snapshot: Snapshot) -> dict[str, SourceState]:
 
 
 def write_sources(change: Change, sources: Mapping[str, SourceState]) -> None:
-    columns = list(zip(*sources.values(), strict=True)) or [[] for _ in SourceState._fields]
+    columns = list(zip(*sources.values(), strict=True)) or [()] * len(SourceState._fields)
     change.put(_KEY, pa.table([*map(list, columns)], schema=SCHEMAS["_sources"]))

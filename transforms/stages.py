@@ -1,5 +1,6 @@
 """One thin PTransform for each stage. All but the first and last take shards and give shards."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
@@ -16,6 +17,26 @@ from . import steps
 from .reading import read_shards
 from .settings import Tagging
 from .shards import Shard
+
+
+class _ShardCoder(beam.coders.Coder):
+    """Just to count their bytes, Beam's default would pickle shards between the stages."""
+
+    def encode(self, shard: Shard) -> bytes:
+        return pickle.dumps(shard, pickle.HIGHEST_PROTOCOL)
+
+    def decode(self, encoded: bytes) -> Shard:
+        shard: Shard = pickle.loads(encoded)
+        return shard
+
+    def estimate_size(self, shard: Shard) -> int:
+        return sum(len(article.document.text) for article in shard.articles)
+
+    def to_type_hint(self) -> type[Shard]:
+        return Shard
+
+
+beam.coders.registry.register_coder(Shard, _ShardCoder)
 
 
 class ReadDocuments(beam.PTransform):
@@ -51,7 +72,7 @@ class SegmentWords(_TaggingStage):
 class TagTokens(_TaggingStage):
     def expand(self, shards: beam.PCollection) -> beam.PCollection:
         batches = shards | "AsBatch" >> beam.Map(_as_batch)
-        return batches | RunInference(_TaggerHandler(self._tagging))
+        return batches | RunInference(_TaggerHandler(self._tagging)).with_output_types(Shard)
 
 
 class DecodeSpans(_TaggingStage):
@@ -119,7 +140,7 @@ class _TaggerHandler(ModelHandler[Shard, Shard, dict[str, Tagger]]):
 
     def get_num_bytes(self, batch: Sequence[Shard]) -> int:
         """Beam's default pickles the whole batch."""
-        return sum(len(article.document.text) for shard in batch for article in shard.articles)
+        return sum(map(_ShardCoder().estimate_size, batch))
 
     def get_metrics_namespace(self) -> str:
         return "nerbeam"

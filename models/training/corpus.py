@@ -46,9 +46,10 @@ class Corpus:
 
 
 def label_article(document: GoldDocument) -> Article:
-    sentences = [
-        sentence for own in document.sentences or [None] for sentence in _split(document.text, own)
-    ]
+    if document.sentences:
+        sentences = [each for own in document.sentences for each in _split(document.text, own)]
+    else:
+        sentences = split_sentences(document.text)
     labelled = [
         Labelled(sentence.tokens, *map(_without_overlaps, split_layers(spans)))
         for sentence, spans in zip(sentences, token_spans(sentences, document.spans), strict=True)
@@ -56,10 +57,8 @@ def label_article(document: GoldDocument) -> Article:
     return Article(document.lang or identify_language(document.text), labelled)
 
 
-def _split(text: str, own: Sentence | None) -> list[Sentence]:
-    """Our sentences, kept within the corpus's own sentence where it has one."""
-    if own is None:
-        return split_sentences(text)
+def _split(text: str, own: Sentence) -> list[Sentence]:
+    """Our sentences, kept within the corpus's own sentence."""
     offset = own.starts[0]
     return [
         Sentence(

@@ -97,7 +97,7 @@ def fit(
                 group["lr"] = learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             with torch.autocast(device.type, torch.bfloat16, enabled=half):
                 loss = _loss(model, batches[step])
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             optimizer.step()
             optimizer.zero_grad()

@@ -5,16 +5,18 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoTokenizer
 
+from ...evaluation.counts import Counts
 from ...text.errors import UsageError
 from ...text.normalize import strip_diacritics
 from ...text.records import Sentence, split_layers
+from ..calibration import fit_calibration
 from ..hardware import pick_device
 from ..manifest import INNER_HEAD, Manifest, read_manifest, write_manifest
 from ..transformer.general import GeneralEncoder
@@ -30,6 +32,8 @@ _log = logging.getLogger(__name__)
 
 CHECKPOINT = "checkpoint.safetensors"
 _WINDOW_PIECES = 192
+
+Scored = list[tuple[float, bool]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,10 +95,15 @@ def train_transformer(
     )
     tagger = TransformerTagger(GeneralEncoder(model), pieces, outer_tags, manifest)
     scores: dict[str, float] = {}
+    judged: dict[str, Scored] = {}
 
     def score_dev(epoch: int) -> None:
+        judged.clear()
         for corpus in dev:
-            scores[corpus.name] = _outermost_f1(tagger, corpus)
+            counts, layers = _judge(tagger, corpus)
+            for layer, scored in layers.items():
+                judged.setdefault(layer, []).extend(scored)
+            scores[corpus.name] = counts.f1
             _log.info("epoch %d: F1 %.4f on %s", epoch + 1, scores[corpus.name], corpus.name)
 
     output.mkdir(parents=True, exist_ok=True)
@@ -114,7 +123,8 @@ def train_transformer(
     tokenizer.save_pretrained(output)
     if tokenizer.is_fast:
         tokenizer.backend_tokenizer.save(str(output / "tokenizer.json"), pretty=False)
-    write_manifest(output, manifest)
+    lines = {layer: fit_calibration(scored) for layer, scored in judged.items()}
+    write_manifest(output, replace(manifest, calibration=lines))
     (output / CHECKPOINT).unlink()
     return scores
 
@@ -162,15 +172,19 @@ def _count_tokens(
     return counts
 
 
-def _outermost_f1(tagger: TransformerTagger, corpus: Corpus) -> float:
+def _judge(tagger: TransformerTagger, corpus: Corpus) -> tuple[Counts, dict[str, Scored]]:
+    """The counts of outermost names, and each layer's scores beside whether they were right."""
     documents = [
         [Sentence(each.tokens, [], []) for each in article.sentences] for article in corpus.articles
     ]
-    right = total = 0
+    counts = Counts()
+    scored: dict[str, Scored] = {"outer": [], "inner": []}
     for article, tagged in zip(corpus.articles, tagger.tag(documents), strict=True):
         for sentence, spans in zip(article.sentences, tagged, strict=True):
-            gold = {span[:3] for span in sentence.outer}
-            predicted = {span[:3] for span in split_layers(spans)[0]}
-            right += len(gold & predicted)
-            total += len(gold) + len(predicted)
-    return 2 * right / total if total else 0.0
+            layers = dict(zip(scored, split_layers(spans), strict=True))
+            for layer, predicted in layers.items():
+                gold = {span[:3] for span in getattr(sentence, layer)}
+                scored[layer] += [(span.score, span[:3] in gold) for span in predicted]
+                if layer == "outer":
+                    counts += Counts.of(gold, {span[:3] for span in predicted})
+    return counts, scored if corpus.nested else {"outer": scored["outer"]}

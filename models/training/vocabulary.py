@@ -24,7 +24,8 @@ def prune_vocabulary(model: Any, tokenizer: Any, tokens: Mapping[str, int], size
     spec = json.loads(tokenizer.backend_tokenizer.to_str()) if tokenizer.is_fast else {}
     if spec.get("model", {}).get("type") != "Unigram":
         raise UsageError("--vocabulary-size needs a base model with a SentencePiece vocabulary")
-    vocabulary = spec["model"]["vocab"]
+    # The scores' last digits are a quarter of the tokenizer's file.
+    vocabulary = [(piece, round(score, 4)) for piece, score in spec["model"]["vocab"]]
     ids = {piece: index for index, (piece, _) in enumerate(vocabulary)}
     used: Counter[int] = Counter()
     encoded = tokenizer(list(tokens), add_special_tokens=False)["input_ids"]
@@ -58,12 +59,12 @@ def prune_vocabulary(model: Any, tokenizer: Any, tokens: Mapping[str, int], size
 
     old = model.get_input_embeddings()
     model.set_input_embeddings(
-        torch.nn.Embedding.from_pretrained(  # type: ignore[no-untyped-call]
+        torch.nn.Embedding.from_pretrained(
             old.weight.detach()[rows + twins], freeze=False, padding_idx=old.padding_idx
         )
     )
     model.config.vocab_size = len(rows) + len(twins)
-    return PreTrainedTokenizerFast(  # type: ignore[no-untyped-call]
+    return PreTrainedTokenizerFast(
         tokenizer_object=Tokenizer.from_str(json.dumps(spec)),
         model_max_length=tokenizer.model_max_length,
         **tokenizer.special_tokens_map,

@@ -11,6 +11,7 @@ import numpy as np
 from ...text.records import Sentence, Span
 from ...text.sentences import split_sentences
 from ...text.tags import parse_tag, spans_from_tags
+from ..calibration import calibrated
 from ..manifest import Manifest
 from ..viterbi import Floats, TagSet
 from .pieces import MAX_PIECES_PER_TOKEN, PieceEncoder
@@ -49,6 +50,7 @@ class TransformerTagger:
         self._pieces = pieces
         self._tags = list(tags)
         self._width = len(tags) + len(manifest.inner_tags)
+        self._calibration = manifest.calibration
         self._context = manifest.context_pieces
         frame = len(pieces.opening) + len(pieces.closing)
         self._window = max(manifest.window_pieces - frame, MAX_PIECES_PER_TOKEN)
@@ -61,8 +63,10 @@ class TransformerTagger:
         lengths = [len(sentence) for document in units for sentence in document]
         logits = self._logits(units)
         spans = self._outer.decode(logits[:, : len(self._outer)], lengths)
+        spans = [calibrated(each, self._calibration.get("outer", ())) for each in spans]
         if self._inner:
             inner = self._inner.decode(logits[:, len(self._outer) :], lengths)
+            inner = [calibrated(each, self._calibration.get("inner", ())) for each in inner]
             spans = [*map(_with_inner, spans, inner)]
         if self._needs_words:
             spans = [*map(_on_tokens, spans, (each for doc in documents for each in doc))]
@@ -110,7 +114,8 @@ class TransformerTagger:
         firsts = np.array(offsets, np.int64) + len(self._pieces.opening)
         opening = np.array(self._pieces.opening, np.int64)
         closing = np.array(self._pieces.closing, np.int64)
-        sequences, reads, order = [], [], []
+        sequences: list[Ints] = []
+        reads, order = [], []
         seen: dict[tuple[bytes, bytes], int] = {}
         done = 0
         for document in documents:

@@ -1,5 +1,6 @@
 """Loads and saves checkpoints, in transformers' own layout or with int8 matrices."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,8 @@ class TwoLayerHead(nn.Module):
 
 
 def quiet_transformers() -> None:
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
 
 
 def load_model(folder: Path, **options: Any) -> tuple[Any, set[str]]:
@@ -51,7 +52,8 @@ def load_model(folder: Path, **options: Any) -> tuple[Any, set[str]]:
 
 def load_inner_head(folder: Path) -> nn.Linear:
     tensors = load_file(folder / INNER_HEAD)
-    head = nn.Linear(*reversed(tensors["weight"].shape))
+    outputs, inputs = tensors["weight"].shape
+    head = nn.Linear(inputs, outputs)
     head.load_state_dict(tensors)
     return head
 
@@ -70,6 +72,8 @@ def save_model(model: Any, folder: Path, *, int8: bool = False) -> None:
         model.save_pretrained(folder)
     if head:
         model.classifier = head
+    for path in folder.glob("*.safetensors"):  # written for their owner alone
+        shutil.copymode(folder / "config.json", path)
 
 
 def _quantize(weights: dict[str, Tensor]) -> dict[str, Tensor]:

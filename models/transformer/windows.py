@@ -66,4 +66,5 @@ def batch_by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
 def packed_reads(sequences: Sequence[Ints], reads: Sequence[Ints]) -> Ints:
     """Positions within each sequence, as positions in all of them laid end to end."""
     starts = np.cumsum([0, *map(len, sequences[:-1])])
-    return np.concatenate(reads) + np.repeat(starts, [len(read) for read in reads])
+    shifts = np.repeat(starts, [len(read) for read in reads])
+    return np.asarray(np.concatenate(reads) + shifts, np.int64)

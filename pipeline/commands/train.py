@@ -13,7 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("gold", nargs="+", type=Path, metavar="GOLD", help="a labelled file, or a folder of them")
     add("--arch", choices=["transformer"], default="transformer")
     add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
-    add("--dev", type=Path, action="append", default=[], metavar="GOLD", help="scored each epoch")
+    add(
+        "--dev",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="GOLD",
+        help="scored each epoch; calibrates scores",
+    )
     add(
         "--base",
         default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -98,16 +105,12 @@ def execute(args: argparse.Namespace) -> int:
 def _tokens(inputs: list[str]) -> Iterator[str]:
     from ...store.storage import Storage
     from ...text.formats.records import ReadOptions
-    from ...text.records import Document
     from ...text.sentences import split_document
-    from ...transforms.reading import read_slice
-    from ...transforms.shards import Slice
+    from ...transforms.reading import read_documents
     from ..inputs import list_inputs
 
-    storage, options = Storage(), ReadOptions()
-    for file in (file for each in list_inputs(inputs, storage, options) for file in each.files):
-        for (document, _), _ in read_slice(
-            Slice(file.path, file.path, file.size), storage, options
-        ):
-            if isinstance(document, Document):
-                yield from (token for each in split_document(document) for token in each.tokens)
+    for file in (
+        file for each in list_inputs(inputs, Storage(), ReadOptions()) for file in each.files
+    ):
+        for document in read_documents(file):
+            yield from (token for each in split_document(document) for token in each.tokens)

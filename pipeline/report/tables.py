@@ -58,7 +58,7 @@ def score_histogram(snapshot: Snapshot, summary: Summary) -> dict[str, int]:
 def reject_causes(snapshot: Snapshot, summary: Summary) -> list[dict[str, Any]]:
     """Reasons that differ only in their numbers are one cause, shown by its first reject."""
     counts: Counter[tuple[str, str]] = Counter()
-    first = {}
+    first: dict[tuple[str, str], dict[str, Any]] = {}
     for rows in _rows(snapshot, summary, "rejects", "stage", "reason", "source", "position"):
         for row in rows.to_pylist():
             cause = row["stage"], _PARTICULARS.sub("", row["reason"])[:60]

@@ -1,9 +1,13 @@
 import itertools
 
+import numpy as np
 import pytest
 import transformers
 
+from nerbeam.evaluation.confidence import calibration_error
+from nerbeam.models.calibration import calibrated, fit_calibration
 from nerbeam.models.training import loop
+from nerbeam.text.records import Span
 from tests.helpers import write_jsonl
 from tests.models import tiny
 
@@ -68,3 +72,20 @@ def test_an_interrupted_training_resumes_to_the_same_weights(train, tmp_path, mo
 def test_a_model_is_never_overwritten(train, capsys):
     assert train("base") == 2
     assert "already holds a model" in capsys.readouterr().err
+
+
+def test_calibration_makes_overconfident_scores_honest():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(2, 2, 20_000)
+    right = rng.random(len(logits)) < 1 / (1 + np.exp(-logits))
+    spans = [Span(0, 1, "PER", 1 / (1 + np.exp(-1.5 * each - 1))) for each in logits]
+
+    def scored(spans):
+        return [(span.score, each) for span, each in zip(spans, right, strict=True)]
+
+    line = fit_calibration(scored(spans))
+    assert line == pytest.approx([2 / 3, -2 / 3], abs=0.05)
+    assert (
+        calibration_error(scored(calibrated(spans, line))) < 0.01 < calibration_error(scored(spans))
+    )
+    assert fit_calibration(scored(spans)[:50]) == []

@@ -27,7 +27,8 @@ def read_warc(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
             page = entry.content_stream().read(MAX_RECORD_CHARS + 1)
         while entry.raw_stream.read(1 << 20):
             pass
-        if entry.length is None or getattr(entry.raw_stream, "limit", 0):
+        unread: int = getattr(entry.raw_stream, "limit", 0)
+        if entry.length is None or unread:
             raise DamagedFile(f"the file ends inside WARC record {position}")
         if page is not None:
             url = entry.rec_headers.get_header("WARC-Target-URI")

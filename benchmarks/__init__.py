@@ -1,0 +1,1 @@
+"""Run each from the checkout, as `python -m benchmarks.NAME --help`."""

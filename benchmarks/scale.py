@@ -1,0 +1,108 @@
+"""How time and memory grow with the archive. A tagger that costs nothing stands for the model."""
+
+import argparse
+import gzip
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from nerbeam.text.sentences import split_sentences
+
+from . import capitals
+from .runs import last_summary, print_stages, read_texts, run_cold, run_warm, write_texts
+from .stored import fill_folder
+from .timing import race
+
+
+def small_files(news: Path, work: Path) -> None:
+    """A night with nothing new over 100,000 files."""
+    for number in range(100_000):
+        path = work / f"news/{number // 1000}/{number}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f'{{"lang": "en", "text": "Ship {number} left Lisbon."}}\n')
+    time.sleep(2)  # a younger file's time is not trusted, and it would be read again
+    model = capitals.save(work / "model")
+    command = ["run", work / "news", "--output", work / "out", "--model", model]
+    print("first night:", run_cold(*command))
+    print("nothing new:", run_cold(*command))
+    print_stages(last_summary(work / "out"))
+    print("files in the output:", sum(path.is_file() for path in (work / "out").rglob("*")))
+
+
+def tenfold(news: Path, work: Path) -> None:
+    """One file of 1,000 articles, and one of 10,000, plain and gzipped."""
+    texts = read_texts(news)[:1000]
+    flags = ["--model", capitals.save(work / "model"), "--skip-words"]
+    paths = {}
+    for times in (1, 10):
+        copies = [f"{text} {number}" for number in range(times) for text in texts]
+        plain = paths["plain", times] = write_texts(work / f"{times}.jsonl", copies)
+        paths["gzip", times] = plain.with_suffix(".jsonl.gz")
+        paths["gzip", times].write_bytes(gzip.compress(plain.read_bytes(), 1))
+    for form in ("plain", "gzip"):
+        small, large = (
+            run_cold("run", paths[form, times], "--output", work / f"{form}{times}", *flags)
+            for times in (1, 10)
+        )
+        growth = f"time x{large.seconds / small.seconds:.2f}"
+        print(
+            f"{form}: {small}; {large}; {growth}, memory x{large.megabytes / small.megabytes:.2f}"
+        )
+    spread = run_cold("run", paths["plain", 10], "--output", work / "two", "--workers", 2, *flags)
+    print("the large plain file on two workers:", spread)
+
+
+def gazetteer(news: Path, work: Path) -> None:
+    """The bundled model, with and without a million names made of the news' capitalised tokens."""
+    texts = read_texts(news)
+    tokens = {t for text in texts[:1000] for each in split_sentences(text) for t in each.tokens[1:]}
+    words, rng = (
+        sorted(token for token in tokens if token.istitle() and token.isalpha()),
+        random.Random(0),
+    )
+
+    def rows() -> Iterator[str]:
+        yield "name,label,id\n"
+        for number in range(1_000_000):
+            size = 1 if number < 2000 else rng.choice((2, 3, 3, 4))
+            name, label = " ".join(rng.sample(words, size)), rng.choice(("PER", "LOC", "ORG"))
+            yield f"{name},{label},Q{number}\n"
+
+    path = work / "names.csv"
+    path.write_text("".join(rows()), encoding="utf-8")
+    print("loading:", run_cold("tag", "Huế", "--model", path))
+
+    def tokens_of(number: int, *flags: object) -> float:
+        summary = run_warm(texts[number::4][: 60 if number else 2], *flags)
+        return float(summary["counts"]["tokens"])
+
+    contenders = {"without": tokens_of, "with": lambda n: tokens_of(n, "--gazetteer", path)}
+    race(contenders, 3, "tokens/s")
+
+
+def update(news: Path, work: Path) -> None:
+    """A night of 200 articles on a folder that holds ten million mentions."""
+    mentions, entities = fill_folder(work / "out", 10_000_000)
+    print(f"stored: {mentions:,} mentions of {entities:,} entities")
+    path = write_texts(work / "night.jsonl", read_texts(news)[:200])
+    flags = ["--model", capitals.save(work / "model"), "--skip-words"]
+    print("a night:", run_cold("run", path, "--output", work / "out", *flags))
+    print_stages(last_summary(work / "out"))
+
+
+BENCHMARKS = {
+    "small-files": small_files,
+    "tenfold": tenfold,
+    "gazetteer": gazetteer,
+    "update": update,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=BENCHMARKS)
+    parser.add_argument("news", type=Path, help="a folder of articles")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        BENCHMARKS[args.benchmark](args.news, Path(folder))
