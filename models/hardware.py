@@ -42,4 +42,6 @@ def has_fast_bfloat16(device: str) -> bool:
 
 
 def usable_cores() -> int:
+    if (stated := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(stated):
+        return int(stated)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -81,8 +81,9 @@ def build_graph(network: Network) -> bytes:
 def _after_attention(add: _Graph, attended: str, hidden: str, layer: Layer, epsilon: float) -> str:
     def add_and_norm(rows: str, linear: Affine, skipped: str, norm: Affine) -> str:
         (product,) = _products(add, rows, linear.weight)
-        inputs = product, skipped, *norm, linear.bias
-        return add("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=_FUSED)
+        # The runtime's fused SkipLayerNormalization takes five times as long as these three.
+        total = add("Add", add("Add", product, linear.bias), skipped)
+        return add("LayerNormalization", total, *norm, epsilon=epsilon)
 
     hidden = add_and_norm(attended, layer.attended, hidden, layer.attended_norm)
     (expanded,) = _products(add, hidden, layer.expand.weight)
