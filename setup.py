@@ -12,7 +12,7 @@ EXTRAS = {
     "postgres": ["psycopg[binary]>=3.2,<4"],
     "web": ["trafilatura>=2,<3", "warcio>=1.7,<2"],
 }
-DEVELOPMENT = """build duckdb hypothesis import-linter moto[server] mypy playwright psutil pytest
+DEVELOPMENT = """build duckdb hypothesis moto[server] mypy playwright psutil pytest
 rdflib ruff seqeval types-python-dateutil types-regex types-tqdm""".split()
 
 setup(

@@ -1,6 +1,7 @@
 """The `nerbeam` command. Exit status: 0 done, 1 failed, 2 wrong call, 3 a gate failed."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     configure_logging()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # cron's locale, or a Windows pipe, is not UTF-8
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         args = _parse(sys.argv[1:] if argv is None else list(argv))

@@ -83,6 +83,7 @@ def test_which_origin_wins(tag_with, names, tmp_path, text, expected):
     "content",
     [
         "name,label,id,aliases\nHuế,LOC,7,Hue|Cố đô\n",
+        'name, label, id, aliases\nHuế, ＬＯＣ., 7, "Hue|Cố đô"\n',
         '\ufeffOur places\r\n\r\n ID ;Name;TYPE;Aliases\r\n7;Huế ;location;"Hue; Cố đô"\r\n;;;\r\n',
         "Tên\tLoại\tMã\tAlias 1\tAlias 2\nHuế\tloc\t7\tHue\tCố đô",
         'sep=,\nname,label,kb_id,aliases\nHuế,LOC,7,"[""Hue"", ""Cố đô""]"\n',

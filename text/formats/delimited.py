@@ -63,12 +63,15 @@ def read_rows(
     for _ in range(number):
         lines.waiting.popleft()
     names = _unique(header)
+    # Only a header typed as `id, text` shows that such spaces are no part of the text.
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     suspect_until = 0
     while True:
         lines.taken, lines.size = [], 0
         error = None
         try:
-            cells = next(csv.reader(lines, delimiter=delimiter, strict=True), None)
+            rows = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
+            cells = next(rows, None)
         except csv.Error as fault:
             suspect_until = max(suspect_until, number + len(lines.taken))
             lines.waiting.extendleft(reversed(lines.taken[1:]))

@@ -43,6 +43,8 @@ def parse_record(position: int, content: str) -> Record:
             return refuse(
                 "the bytes are not text in this encoding; name the file's with --encoding"
             )
+        if content in ("[", "{"):
+            return refuse("JSON that spans lines is not JSON Lines; name the file .json")
         return refuse(f"not valid JSON: {error}")
     if not isinstance(value, dict):
         return refuse("not a JSON object")

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -57,7 +58,8 @@ def read_entries(path: Path) -> Iterator[Entry]:
                 "warning: gazetteer %s:%d: %r is read as one alias; put | between several",
                 *(path, position, aliases[0]),
             )
-        yield Entry([name, *aliases], canonical_label(label.upper()), kb_id)
+        label = unicodedata.normalize("NFKC", label).upper().rstrip(".")
+        yield Entry([name, *aliases], canonical_label(label), kb_id)
 
 
 def _records(path: Path) -> Iterator[Record]:
