@@ -64,7 +64,9 @@ def run_cold(*args: object, module: str = "benchmarks.capitals") -> Cost:
         process = subprocess.Popen(command, stdout=log, stderr=log)
         # Not from `wait4`, whose figure starts at this process's own.
         while process.poll() is None:
-            if match := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+            if match := re.search(
+                r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text()
+            ):
                 peak = int(match[1])
             time.sleep(0.01)
         if process.returncode:

@@ -6,16 +6,19 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from ..text.errors import UsageError
+from ..text.gold import read_gold
 from ..text.gold.records import GoldDocument
 from ..text.tags import parse_tag
 from .documents import Prediction, prediction_from_tags
 
 
-def align_predictions(
-    gold: Sequence[GoldDocument], theirs: Sequence[GoldDocument], path: Path
-) -> list[Prediction]:
+def read_predictions(gold: Sequence[GoldDocument], path: Path) -> list[Prediction]:
     """Column files are matched token by token, and others by their text."""
-    if theirs and all(document.tags is not None for document in [*gold, *theirs]):
+    theirs = read_gold(path)
+    if gold and theirs and all(document.tags is not None for document in [*gold, *theirs]):
+        # For conlleval, predictions are appended to the gold's own columns.
+        if theirs[0].tag_columns > gold[0].tag_columns:
+            theirs = read_gold(path, skipped_columns=theirs[0].tag_columns - 1)
         return _by_tokens(gold, theirs, path)
     by_text: dict[str, deque[GoldDocument]] = defaultdict(deque)
     for document in theirs:

@@ -1,6 +1,7 @@
 """Names each file's source relative to a recorded root, so that a moved archive keeps its keys."""
 
 import logging
+import os
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -31,7 +32,7 @@ def name_sources(
     sources: dict[str, FileInfo] = {}
     for each in sorted(inputs, key=lambda each: _prefix(each.folder, roots) is None):
         if _prefix(each.folder, roots) is None and each.files:
-            prefix = _moved_from(each, known, sources, digest_of)
+            prefix = _moved_from(each, roots, known, sources, digest_of)
             if prefix is None:
                 prefix = _prefix_beside(each.folder, roots)
                 if any(_below(file, each.folder) in known for file in each.files):
@@ -86,11 +87,12 @@ def _prefix_beside(folder: str, roots: Roots) -> str:
 
 def _moved_from(
     moved: Input,
+    roots: Roots,
     known: Mapping[str, SourceState],
     taken: Mapping[str, FileInfo],
     digest_of: Callable[[FileInfo], str],
 ) -> str | None:
-    """The prefix under which most of these files that are known have the very same content.
+    """The prefix under which most bytes of these files are known with the very same content.
 
     Names alone would not do: tomorrow's `news.jsonl` in another folder must not replace today's.
     """
@@ -104,6 +106,19 @@ def _moved_from(
         for source in by_name[tail.rpartition("/")[2]]:
             if f"/{source}".endswith(f"/{tail}"):
                 same = known[source].size == file.size and known[source].digest == digest_of(file)
-                votes[source.removesuffix(tail)] += 1 if same else -1
+                votes[source.removesuffix(tail)] += file.size if same else -file.size
     best = max(sorted(votes), key=votes.__getitem__, default=None)
-    return best if best is not None and votes[best] > 0 else None
+    if best is None or votes[best] <= 0:
+        return None
+    for file in files:
+        old = known.get(best + _below(file, moved.folder))
+        if old and _still_exists(old.source, roots) and old.digest != digest_of(file):
+            return None
+    return best
+
+
+def _still_exists(source: str, roots: Roots) -> bool:
+    return any(
+        source.startswith(prefix) and os.path.exists(f"{root}/{source.removeprefix(prefix)}")
+        for root, prefix in roots.items()
+    )

@@ -44,6 +44,8 @@ class Plan:
     unchanged: int = 0
     stale: int = 0
     """Unchanged sources that were left as other settings or another model made them."""
+    copies: int = 0
+    """New sources with the very content of an earlier one."""
     restamped: list[SourceState] = field(default_factory=list)
     """Sources that were touched or moved, but have the content that is known."""
 
@@ -106,11 +108,13 @@ def make_plan(
             leave(state)
 
     due = []
+    digests = {state.digest for state in known.values()} if suspects else set()
     scans = _scan_all(list(suspects.values()), storage, options)
     for (source, file), scan in zip(suspects.items(), scans, strict=True):
         state = known.get(source)
         if state is None:
             plan.new += 1
+            plan.copies += bool(scan.size) and scan.digest in digests
         elif state.digest != scan.digest:
             plan.changed += 1
         elif is_due(state):

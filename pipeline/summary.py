@@ -99,6 +99,11 @@ def _warnings(run: Run) -> Iterator[str]:
             f"{plural(run.plan.stale, 'source')} stale: made with another model or other "
             "settings; --reprocess redoes them"
         )
+    if run.plan.copies:
+        yield (
+            f"{plural(run.plan.copies, 'new source')} with the content of an earlier one; "
+            "a renamed file's documents are stored again"
+        )
     if run.skipped_files:
         yield f"{plural(run.skipped_files, 'file')} skipped: the extension names no known format"
     if run.tally.unread_dates:

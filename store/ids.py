@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..text.normalize import name_key, normalize
 from ..text.records import Document
 
+_STUB_CHARS = 200
 _RUN_ID = "%Y%m%dT%H%M%S%fZ"
 
 
@@ -40,7 +41,9 @@ def config_id(settings: Mapping[str, object]) -> str:
 
 def print_hash(document: Document) -> str:
     """The same for reprints: texts that differ only in spacing, case, quotes or Unicode form."""
-    text = document.text if document.text.strip() else document.title or ""
+    text = document.text
+    if len(text) < _STUB_CHARS:  # many articles say only `Watch the video.`
+        text = f"{document.title or ''} {text}"
     return digest(" ".join(normalize(text).text.casefold().split()))
 
 

@@ -47,6 +47,7 @@ def ingest(
     arrivals = pa.array(range(change.manifest.arrivals, change.manifest.arrivals + len(names)))
     change.note(arrivals=change.manifest.arrivals + len(names))
     parts: dict[str, list[int]] = {name: list(known[name].parts) for name in kept}
+    old_versions = _version(old_records)
     doc_ids = list(old_records["doc_id"].chunks)
     with PartAppender(change) as appender:
         for name in shards:
@@ -57,7 +58,7 @@ def ingest(
             records = tables["_records"]
             # A record that is unchanged keeps its place in time, however often its file is redone.
             arrival = pc.coalesce(
-                look_up(records["doc_key"], old_records["doc_key"], old_records["arrival"]),
+                look_up(_version(records), old_versions, old_records["arrival"]),
                 look_up(records["source"], names, arrivals),
             )
             part = appender.append(tables | {"_records": with_column(records, "arrival", arrival)})
@@ -82,6 +83,12 @@ def ingest(
             state = result.sources.get(source) or known[source]
             result.sources[source] = state._replace(retry=True)
     return result
+
+
+def _version(records: pa.Table) -> pa.ChunkedArray:
+    """What stays the same when only other lines of a record's file are edited."""
+    columns = (records[name] for name in ("content_hash", "source", "doc_id"))
+    return pc.binary_join_element_wise(*columns, "\n")
 
 
 def _damage(tables: Mapping[str, pa.Table]) -> dict[str, str]:

@@ -21,7 +21,7 @@ _RENEW_SECONDS = 20
 
 class FolderBusy(NerbeamError):
     def __init__(self, root: str) -> None:
-        super().__init__(f"another nerbeam is writing to {root}; try again when it has ended")
+        super().__init__(f"another nerbeam is writing to {root}; let it end, or stop its --watch")
 
 
 @contextmanager

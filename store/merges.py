@@ -28,6 +28,7 @@ _ACRONYM_MAJORITY = 0.8
 # A bare name this many times commoner than its commune, or an acronym than its definitions,
 # mostly means something else.
 _MOST_USES_PER_EVIDENCE = 5
+_MOST_USES_PER_CITY = 30
 
 
 class _Entity(NamedTuple):
@@ -144,8 +145,10 @@ def _without_prefix(entities: pa.Table, spellings: _Spellings) -> _Pairs:
         count = _mentions(prefixed[prefix])
         if not bare or count < _PREFIX_MAJORITY * sum(map(_mentions, prefixed.values())):
             continue
-        is_distinct = " " in name and _mentions(bare) <= _MOST_USES_PER_EVIDENCE * count
-        if prefix in MAJOR_PREFIXES or is_distinct:
+        most = _MOST_USES_PER_CITY if prefix in MAJOR_PREFIXES else _MOST_USES_PER_EVIDENCE
+        # `thủ đô Thái Lan` is no other name for the country.
+        is_distinct = prefix in MAJOR_PREFIXES or (" " in name and prefix != "thủ đô")
+        if is_distinct and _mentions(bare) <= most * count:
             yield bare[0], prefixed[prefix][0]
 
 
@@ -168,6 +171,7 @@ def _acronyms(entities: pa.Table, definitions: pa.Table, forest: _Forest) -> _Pa
         is_spelt = any(spells(acronym.name, each.name) for _, each in readings[best])
         if (
             entity_id not in forest.links
+            and acronym.kb_id in (None, full.kb_id)
             and counts[best] >= max(1 if is_spelt else 2, _ACRONYM_MAJORITY * sum(counts.values()))
             and acronym.document_count <= _MOST_USES_PER_EVIDENCE * counts[best]
         ):

@@ -25,6 +25,7 @@ def part_tables(
         hashed = {"text_hash": ids.digest(document.text), "config_id": config_id}
         rows["documents"].append(shared | hashed)
         traits = {"print_hash": ids.print_hash(document), "plain": lacks_diacritics(document.text)}
+        traits["content_hash"] = ids.digest(document.title or "", hashed["text_hash"])
         rows["_records"].append(shared | traits | {"arrival": 0, "replaced": False})
         rows["sentences"] += [_sentence_row(key, each, words) for each in article.sentences]
         rows["mentions"] += _mention_rows(shared, article.mentions)

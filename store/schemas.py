@@ -95,6 +95,7 @@ SCHEMAS = {
         source=_TEXT,
         position=pa.int64(),
         published=(_TIME, None),
+        content_hash=_TEXT,
         print_hash=_TEXT,
         arrival=pa.int64(),
         replaced=pa.bool_(),
@@ -125,7 +126,7 @@ SCHEMAS = {
         last_seen=(_TIME, None),
     ),
     "_forgotten": _schema(
-        doc_id=(_TEXT, None), source=(_TEXT, None), print_hash=(_TEXT, None), run_id=_TEXT
+        doc_id=(_TEXT, None), print_hash=(_TEXT, None), excerpt_hash=(_TEXT, None), run_id=_TEXT
     ),
     "_entity_changes": _schema(entity_id=_TEXT, run_id=_TEXT),
     "_removed": _schema(doc_key=_TEXT, run_id=_TEXT),

@@ -4,9 +4,9 @@ import re
 
 from .normalize import name_key
 
-# The most important first. Beneath `thành phố`, many places share each name.
-MAJOR_PREFIXES = ("tỉnh", "thành phố", "thủ đô")
-PREFIXES = (*MAJOR_PREFIXES, "thị xã", "thị trấn", "quận", "huyện", "phường", "xã")
+# Beneath these, many places share each name.
+MAJOR_PREFIXES = ("tỉnh", "thành phố")
+PREFIXES = (*MAJOR_PREFIXES, "thủ đô", "thị xã", "thị trấn", "quận", "huyện", "phường", "xã")
 
 _OPENINGS = {
     "LOC": {"tp": "thành phố", "tx": "thị xã", "q": "quận", "p": "phường", "h": "huyện"},

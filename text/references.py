@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+from .language import is_vietnamese_syllable
 from .normalize import name_key, normalize, strip_diacritics
 from .records import Document, Mention
 
@@ -41,8 +42,8 @@ def resolve_references(document: Document, mentions: Sequence[Mention]) -> list[
         if found := targets.get(_name(mention)):
             at, rule = found
             # A gazetteer's `Merkel` is not this article's, if the article's is somebody else.
-            is_other = rule == SHORT_NAME and mention.kb_id != mentions[at].kb_id
-            kb_id = None if is_other else mention.kb_id
+            is_own = rule == SHORT_NAME or spells(mention.text, mentions[at].text)
+            kb_id = None if is_own and mention.kb_id != mentions[at].kb_id else mention.kb_id
             resolved[index] = replace(mention, refers_to=at, refers_by=rule, kb_id=kb_id)
     return resolved
 
@@ -77,7 +78,8 @@ def _full_names(
     for name, own in words.items():
         for size in range(1, min(len(own), 6)):
             longer[own[-size:]].add(name)
-            if size == 1:
+            # A Vietnamese name starts with the surname, by which nobody is called.
+            if size == 1 and not (document.lang == "vi" and is_vietnamese_syllable(own[0])):
                 longer[own[:1]].add(name)
     found = {}
     for name, own in words.items():

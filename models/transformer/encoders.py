@@ -11,12 +11,12 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from ...text.errors import UsageError, describe
+from ...text.viterbi import log_softmax
 from ..cache import cache_folder
 from ..checkpoints import BUNDLED_FOLDER, model_digest
 from ..hardware import has_fast_bfloat16, pick_device, usable_cores
 from ..manifest import INNER_HEAD, INT8_WEIGHTS
 from ..tagger import Runtime
-from ..viterbi import log_softmax
 from .layers import Affine, Network, dequantize, has_fast_path, network_from
 from .tagger import Encoder
 from .windows import Ints

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..viterbi import Floats
+from ...text.viterbi import Floats
 from .windows import Ints, batch_by_length
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import onnxruntime
 
-from ..viterbi import Floats
+from ...text.viterbi import Floats
 from .windows import Ints, packed_reads
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..viterbi import Floats
+from ...text.viterbi import Floats
 
 SCALE_SUFFIX = ".scale"
 _SHAPED_LIKE_BERT = {"bert", "electra", "roberta", "xlm-roberta", "camembert"}

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..viterbi import Floats
+from ...text.viterbi import Floats
 from .layers import Affine, Layer, Network
 from .windows import Ints, packed_reads
 

@@ -11,9 +11,9 @@ import numpy as np
 from ...text.records import Sentence, Span
 from ...text.sentences import split_sentences
 from ...text.tags import parse_tag, spans_from_tags
+from ...text.viterbi import Floats, TagSet
 from ..calibration import calibrated
 from ..manifest import Manifest
-from ..viterbi import Floats, TagSet
 from .pieces import MAX_PIECES_PER_TOKEN, PieceEncoder
 from .windows import Ints, plan_windows
 

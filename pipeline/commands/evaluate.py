@@ -36,8 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from ..evaluating.session import evaluate_command
 
-    if args.predictions and (args.model or args.respell or args.gazetteer or args.patterns):
+    decodes = args.gazetteer or args.patterns or args.min_score
+    if args.predictions and (args.model or args.respell or decodes):
         raise UsageError("--predictions stands in for a model, so it takes no flags for tagging")
-    if args.no_viterbi and (args.gazetteer or args.patterns or args.min_score):
+    if args.no_viterbi and decodes:
         raise UsageError("--no-viterbi takes no --gazetteer, --patterns or --min-score")
     return evaluate_command(args)

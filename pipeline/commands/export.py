@@ -43,7 +43,7 @@ def execute(args: argparse.Namespace) -> int:
         raise NerbeamError(
             f"nothing was exported: {error.filename} has gone; export again after the run ends"
         ) from error
-    print(f"Exported up to run {changes.until}")
+    print(f"Exported up to run {changes.until}" if changes.until else "No run has finished yet")
     return 0
 
 

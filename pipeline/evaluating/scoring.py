@@ -71,6 +71,8 @@ def label_warning(metrics: Metrics) -> str | None:
     """Labels that only one side uses are usually two names for one thing."""
     never_predicted = [name for name, row in metrics["labels"].items() if not row["predicted"]]
     never_gold = [name for name, row in metrics["labels"].items() if not row["support"]]
+    if metrics["documents"] and not metrics["support"]:
+        return "the gold holds no mention to score; check any --labels and --map-label"
     if never_predicted and never_gold:
         return (
             f"only the gold has {', '.join(never_predicted)}, and only the predictions have "

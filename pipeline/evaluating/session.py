@@ -8,14 +8,13 @@ from importlib.metadata import version
 from ...evaluation.counts import total
 from ...evaluation.documents import Prediction
 from ...evaluation.metrics import error_rows, summarize
-from ...evaluation.outside import align_predictions
+from ...evaluation.outside import read_predictions
 from ...evaluation.resampling import compare
 from ...evaluation.respelling import respell
 from ...models.loading import choose_models
 from ...store.staging import Tally
 from ...store.storage import Storage, absolute
 from ...text.errors import UsageError
-from ...text.gold import read_gold
 from ...text.gold.records import GoldDocument
 from ...text.normalize import name_key
 from ...transforms.settings import Tagging
@@ -50,8 +49,7 @@ def evaluate_command(args: argparse.Namespace) -> int:
         return predict(gold, settings, own_tokens=own_tokens)
 
     if args.predictions:
-        theirs = read_gold(args.predictions)
-        predictions, tally = align_predictions(documents, theirs, args.predictions), Tally()
+        predictions, tally = read_predictions(documents, args.predictions), Tally()
     else:
         predictions, tally = tag(documents, tagging)
     evaluation = score(documents, predictions, labels, seen)

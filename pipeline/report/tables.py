@@ -29,7 +29,8 @@ def _rows(snapshot: Snapshot, summary: Summary, table: str, *columns: str) -> It
 
 def top_entities(snapshot: Snapshot, summary: Summary) -> list[dict[str, Any]]:
     counts = pa.table({"entity_id": strings([]), "mentions": pa.array([], pa.int64())})
-    for rows in _rows(snapshot, summary, "mentions", "entity_id"):
+    for rows in _rows(snapshot, summary, "mentions", "entity_id", "origin"):
+        rows = rows.filter(pc.not_equal(rows["origin"], "pattern"))
         ones = pa.table({"entity_id": rows["entity_id"], "mentions": pa.repeat(1, len(rows))})
         counts = pa.concat_tables([counts, ones]).group_by("entity_id")
         counts = counts.aggregate([("mentions", "sum")]).rename_columns(["entity_id", "mentions"])

@@ -34,8 +34,7 @@ class Changes:
     @property
     def until(self) -> str:
         """The `since` of the next export. A run that is still under way is sent again then."""
-        manifest = self.snapshot.manifest
-        return manifest.settled_run_id if manifest.entities_stale else manifest.run_id
+        return self.snapshot.manifest.settled_run_id
 
     def deleted(self, table: str) -> list[str]:
         """The keys of `documents` or `entities` to delete."""

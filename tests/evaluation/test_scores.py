@@ -26,7 +26,7 @@ def score(nerbeam, tmp_path, out):
     def score(gold, predicted):
         for name, lines in (("gold", gold), ("predicted", predicted)):
             sentences = ("".join(f"w {tag}\n" for tag in line.split()) for line in lines)
-            (tmp_path / name).write_text("\n".join(sentences))
+            (tmp_path / name).write_text("\n".join(sentences).replace("|", " "))
         files = [tmp_path / "gold", "--predictions", tmp_path / "predicted"]
         assert nerbeam("evaluate", *files, "--output", out) == 0
         return json.loads((out / "metrics.json").read_text(), parse_constant=pytest.fail)
@@ -145,3 +145,7 @@ def test_respelled_spans_follow_their_text(form):
         GoldDocument(doc_id="", text=before + name, spans=[span]), "lower-no-diacritics"
     )
     assert document.text[document.spans[0].start : document.spans[0].end] == "da nang"
+
+
+def test_predictions_beside_the_gold_as_conlleval_takes_them(score):
+    assert score(["B-PER B-LOC"], ["B-PER|B-PER B-LOC|O"])["recall"] == 0.5

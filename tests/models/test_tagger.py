@@ -13,10 +13,10 @@ from nerbeam.models.transformer import loading, pieces
 from nerbeam.models.transformer.pieces import PieceEncoder
 from nerbeam.models.transformer.tagger import TransformerTagger
 from nerbeam.models.transformer.windows import batch_by_length, plan_windows
-from nerbeam.models.viterbi import TagSet, viterbi
 from nerbeam.text.errors import NerbeamError, UsageError
 from nerbeam.text.records import Sentence
 from nerbeam.text.sentences import split_sentences
+from nerbeam.text.viterbi import TagSet, viterbi
 from nerbeam.text.words import segment_words
 from tests.models import tiny
 

@@ -173,3 +173,37 @@ def test_a_sharp_shift_is_reported(run, tmp_path, out):
     run(write_jsonl(tmp_path / "in/c.jsonl", [version(f"Lan {n}") for n in range(20)]).parent)
     assert last_summary(out)["warnings"][0].startswith("mentions per document shifted to 1.0")
     assert "shifted to 1.0" in max(out.glob("runs/*/report.html")).read_text()
+
+
+def test_shared_side_files_do_not_make_a_new_folder_a_moved_one(run, tmp_path, out):
+    for day in ("monday", "tuesday"):
+        folder = write_jsonl(tmp_path / day / "news.jsonl", articles(1, day)).parent
+        (folder / "terms.txt").write_text("These are the terms of use. " * 50)
+        run(folder)
+    assert {"monday0", "tuesday0"} <= set(column(out, "documents", "doc_id"))
+    assert "with the content of an earlier one" in last_summary(out)["warnings"][0]
+
+
+def test_editing_other_lines_undoes_no_correction(run, tmp_path, out):
+    wrong = version("Lan")
+    for name, records in [
+        ("a", [version("x", doc_id="z"), wrong]),
+        ("b", [version("Vinh")]),
+        ("a", [wrong]),
+    ]:
+        run(write_jsonl(tmp_path / f"in/{name}.jsonl", records).parent, "--on-duplicate", "latest")
+    assert column(out, "mentions", "text") == ["Vinh"]
+
+
+def test_rejects_and_renamed_files_are_forgotten_too(run, nerbeam, model, tmp_path, out):
+    path = write_jsonl(
+        tmp_path / "in/a.jsonl", [{"text": "zither 1", "lang": "fr"}, "A zither sang"]
+    )
+    late_id = '{"text": "zither' + " and" * 100 + '", "id": "x" oops\n'
+    path.write_text(path.read_text() + "zither, no JSON\n" + late_id)
+    run(path.parent)
+    assert nerbeam("forget", out, "--doc-id", "x", *(f"a.jsonl:{n}" for n in (1, 2, 3))) == 0
+    assert "zither" not in every_byte(out)
+    path.rename(path.with_name("b.jsonl"))
+    assert run(path.parent, "--model", f"fr={model}") == 0
+    assert "zither" not in every_byte(out)

@@ -72,6 +72,8 @@ def test_what_is_in_doubt_stays_apart(entities):
         f"{VI} [xã Hòa Bình|LOC]" + ", [Hòa Bình|LOC]" * 6,
         f"{VI} [Lê Hùng|PER], [Lê Hưng|PER], [Thành Lân|PER], [Thanh Lan|PER], [Hồ Chí Minh|PER].",
         f"{VI} [TP.HCM|LOC], [quận 1|LOC] và [1|LOC].",
+        f"{VI} [thành phố Mexico|LOC], [thủ đô Thái Lan|LOC], [Thái Lan|LOC]"
+        + ", [Mexico|LOC]" * 40,
         "[Le Hung|PER] joined [Air Bay|ORG] ([AB|ORG]).",
         "So did [Ash Bank|ORG] ([AB|ORG]).",
     )
@@ -87,3 +89,16 @@ def test_gazetteer_ids_join_and_separate(entities, tmp_path):
     found = entities(text, flags=["--gazetteer", names, "--patterns", "all"])
     assert merges(found) == {"Sài Gòn": ("Gia Định", "gazetteer")}
     assert sorted(row["kb_id"] for row in found) == ["1", "1", "2", "3"]
+
+
+def test_an_articles_own_acronym_is_not_the_gazetteers(entities, tmp_path):
+    (tmp_path / "names.csv").write_text("name,label,id,aliases\nAir Bay,ORG,1,AB")
+    texts = ["So [Ash Bank|ORG] ([AB|ORG]) said.", "Then [Air Bay|ORG] left, as [AB|ORG] does."]
+    found = entities(*texts, flags=["--gazetteer", tmp_path / "names.csv"])
+    assert merges(found) == {"AB": ("Air Bay", "gazetteer")}
+
+
+def test_stubs_with_different_headlines_are_no_reprints(run, tmp_path, out):
+    records = [{"title": f"Lan wins {n}", "text": "Watch the video."} for n in range(3)]
+    run(write_jsonl(tmp_path / "a.jsonl", records))
+    assert rows(out, "entities")[0]["document_count"] == 3

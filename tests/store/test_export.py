@@ -11,6 +11,9 @@ import psycopg
 import pytest
 import rdflib
 
+from nerbeam.store.folder import open_for_writing
+from nerbeam.store.ids import new_run_id
+from nerbeam.store.storage import Storage
 from tests import scripted
 from tests.helpers import ROOT, free_port, last_summary, snapshot, write_jsonl
 
@@ -170,3 +173,11 @@ def test_the_documented_queries_find_rows(run, tmp_path, out, monkeypatch):
     assert [(row["name"], row["mentions"]) for row in top] == [("Lê Văn Mộc", 2), ("Orla Venn", 1)]
     assert [tuple(row.values()) for row in pairs] == [("Lê Văn Mộc", "Orla Venn", 1)]
     assert [row["sentence"] for row in sentences] == ["Orla Venn gặp Lê Văn Mộc ở Hà Nội."]
+
+
+def test_an_export_during_a_run_does_not_claim_that_run(nerbeam, nights, out, tmp_path, capsys):
+    next(nights)
+    with open_for_writing(Storage(), str(out)) as folder, folder.commit(new_run_id()):
+        pass
+    assert nerbeam("export", out, "--to", tmp_path / "kb.jsonl") == 0
+    assert capsys.readouterr().out.endswith(f"up to run {last_summary(out)['run_id']}\n")

@@ -20,6 +20,7 @@ Angela Quill,PER,p5,Quill
 Jordan,PER,p6,
 Jordan,LOC,l3,
 Vinh,PER,p7,
+de Mora,PER,p8,
 sốt xuất huyết,DISEASE,d1,
 """
 
@@ -34,6 +35,8 @@ def names(tmp_path):
     ("text", "expected"),
     [
         ("Vào mùa xuân, chị Xuân về quê.", "Xuân PER p1"),
+        ("Hoa nở vào mùa Xuân năm nay.", ""),
+        ("They met de Mora there.", "de Mora PER p8"),
         ("Mùa xuân đến. Xuân về trên phố.", ""),
         ("Tôi ở quận Thanh Xuân, gần Xuân Thủy.", ""),
         ("Về THANH HOÁ, rồi xứ\u00a0Thanh.", "THANH HOÁ LOC l1, xứ\u00a0Thanh LOC l1"),

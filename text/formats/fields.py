@@ -161,7 +161,9 @@ def as_text(value: Any) -> str | None:
 def _salvage_id(excerpt: str | None, options: ReadOptions) -> str | None:
     """The id of a broken JSON record, so that it can be found, and forgotten."""
     names = names_for("id", options)
-    for name, value in re.findall(r'"([^"]+)"\s*:\s*("[^"\\]*"|\d+(?=\s*[,}]))', excerpt or ""):
+    for name, value in re.findall(
+        r'"([^"]{1,60})"\s*:\s*("[^"\\]{0,500}"|\d+(?=\s*[,}]))', excerpt or ""
+    ):
         if field_key(name) in names:
             return str(value).strip('"')
     return None

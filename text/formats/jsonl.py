@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from .records import (
-    EXCERPT_CHARS,
+    MAX_DOCUMENT_CHARS,
     MAX_JSON_DEPTH,
     MAX_RECORD_CHARS,
     TOO_LONG,
@@ -30,7 +30,8 @@ def read_jsonl(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
 
 def parse_record(position: int, content: str) -> Record:
     def refuse(reason: str) -> Record:
-        return Record(position, error=reason, excerpt=content[:EXCERPT_CHARS])
+        # More than a reject quotes, since the id may come after the text.
+        return Record(position, error=reason, excerpt=content[:MAX_DOCUMENT_CHARS])
 
     if len(content) > MAX_RECORD_CHARS:
         return refuse(TOO_LONG)

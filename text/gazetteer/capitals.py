@@ -6,6 +6,7 @@ from ..language import is_vietnamese_syllable
 
 _NAMES = ("PER", "LOC", "ORG", "MISC")
 _TITLES = frozenset("Ông Bà Anh Chị Cô Em Mr Mrs Ms Dr TP President".split())
+_BEFORE_SEASONS = frozenset("mùa vụ tiết".split())
 _ENGLISH_WORDS = frozenset(
     """a an the he she it we in on at as so no do may will can mark bill pat rob sue grant hope rose
     chase drew frank nice reading mobile split bath next target shell total gap apple""".split()
@@ -31,7 +32,7 @@ def is_written_as_name(
         return words[0].isupper() and not _is_shouted(tokens)  # WHO, not who
     capitals = [not word.islower() for word in words]
     if label == "PER":
-        fits = capitals[0] and capitals[-1]
+        fits = (capitals[0] or spelling[0].islower()) and capitals[-1]  # de Gaulle
     elif label == "LOC" and not spelling.split()[-1].islower():
         fits = capitals[-1]
     else:
@@ -40,6 +41,8 @@ def is_written_as_name(
     if not fits or len(words) > 1:
         return fits
     word = words[0].lower()
+    if label == "PER" and start and tokens[start - 1].lower() in _BEFORE_SEASONS:
+        return False
     if _is_shouted(tokens) or _adjoins_a_name(tokens, start, end):
         return False
     is_ordinary = is_vietnamese_syllable(word) if lang == "vi" else word in _ENGLISH_WORDS

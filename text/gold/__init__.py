@@ -1,9 +1,10 @@
 """Readers of labelled corpora."""
 
+import io
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ..errors import UsageError
 from ..records import Span, reading_order
@@ -13,24 +14,24 @@ from .enamex import is_enamex, read_enamex
 from .json_gold import read_json_gold
 from .records import GoldDocument, GoldError
 
-_NOT_DATA = re.compile(r"(?:\.|readme|licen[cs]e).*", re.IGNORECASE)
+_NOT_DATA = re.compile(r"(?:\.|__macosx|readme|licen[cs]e).*", re.IGNORECASE)
 
 
-def read_gold(path: Path, labels: Mapping[str, str] | None = None) -> list[GoldDocument]:
+def read_gold(
+    path: Path, labels: Mapping[str, str] | None = None, *, skipped_columns: int = 0
+) -> list[GoldDocument]:
     """The documents of a file or folder. `labels` renames labels, and drops those renamed `O`."""
     if not path.exists():
         raise UsageError(f"{path}: no such gold file or folder")
     files = [path]
     if path.is_dir():
         files = sorted(
-            file
-            for file in path.rglob("*")
-            if file.is_file() and not any(map(_NOT_DATA.fullmatch, file.relative_to(path).parts))
+            file for file in path.rglob("*") if file.is_file() and is_data(file.relative_to(path))
         )
     return [
         replace(document, spans=_tidy(document, labels or {}))
         for file in files
-        for document in _read_file(file)
+        for document in _read_file(file, skipped_columns)
     ]
 
 
@@ -53,18 +54,26 @@ def map_tag(written: str, rename: Callable[[str], str]) -> str:
     return label if label == "O" else f"{tag.role}-{label}"
 
 
-def _read_file(path: Path) -> list[GoldDocument]:
+def is_data(relative: PurePath) -> bool:
+    return not any(map(_NOT_DATA.fullmatch, relative.parts))
+
+
+def decode_gold(path: Path, content: bytes) -> str:
     try:
-        content = path.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GoldError(path, line, "not UTF-8 text; save the file as UTF-8") from error
+
+
+def _read_file(path: Path, skipped_columns: int) -> list[GoldDocument]:
+    content = decode_gold(path, path.read_bytes())
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson"):
         return read_json_gold(path, content)
     if suffix in (".muc", ".enamex") or is_enamex(content):
         return read_enamex(path, content)
-    return read_columns(path, content)
+    return read_columns(path, content, skipped_columns)
 
 
 def _tidy(document: GoldDocument, labels: Mapping[str, str]) -> list[Span]:

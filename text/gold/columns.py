@@ -34,13 +34,13 @@ class _Layout(NamedTuple):
     bare_labels: bool = False
 
 
-def read_columns(path: Path, content: str) -> list[GoldDocument]:
+def read_columns(path: Path, content: str, skipped_columns: int = 0) -> list[GoldDocument]:
     """The file's documents, as text with a space between tokens and a sentence on each line."""
     documents = [document for document in _split(content) if document]
     rows = [row for document in documents for sentence in document for row in sentence]
     if not rows:
         return []
-    layout = _find_layout(path, rows)
+    layout = _find_layout(path, rows, skipped_columns)
     sample = " ".join(
         row.cells[layout.token] for row in rows[:300] if layout.token < len(row.cells)
     )
@@ -73,7 +73,7 @@ def _split(content: str) -> Iterator[list[list[_Row]]]:
             document = []
 
 
-def _find_layout(path: Path, rows: list[_Row]) -> _Layout:
+def _find_layout(path: Path, rows: list[_Row], skipped_columns: int) -> _Layout:
     """The tag columns are those that hold tags, apart from phrase chunks such as `B-NP`."""
     tag_columns = []
     for column in range(1, max(len(row.cells) for row in rows)):
@@ -88,6 +88,7 @@ def _find_layout(path: Path, rows: list[_Row]) -> _Layout:
         if last < 1 or not any(row.cells[-1] == "O" for row in rows):
             raise GoldError(path, rows[0].line, "no column of tags such as O and B-PER")
         tag_columns = [last]
+    tag_columns = tag_columns[skipped_columns:] or tag_columns
     outer = tag_columns[0]
     numbered = outer > 1 and all(row.cells[0].isdigit() for row in rows)
     prefixed = any(
@@ -131,7 +132,13 @@ def _build(
         ]
     text = "\n".join(lines)
     return GoldDocument(
-        doc_id=doc_id, text=text, spans=spans, lang=lang, sentences=sentences, tags=tags
+        doc_id=doc_id,
+        text=text,
+        spans=spans,
+        lang=lang,
+        sentences=sentences,
+        tags=tags,
+        tag_columns=1 + len(layout.inner),
     )
 
 

@@ -15,7 +15,7 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 def read_json_gold(path: Path, content: str) -> list[GoldDocument]:
     documents = []
-    for line, record in _records(path, content):
+    for line, record in json_records(path, content):
         try:
             documents.append(_document(record, f"{path}:{line}"))
         except KeyError as error:
@@ -25,7 +25,7 @@ def read_json_gold(path: Path, content: str) -> list[GoldDocument]:
     return documents
 
 
-def _records(path: Path, content: str) -> Iterator[tuple[int, Any]]:
+def json_records(path: Path, content: str) -> Iterator[tuple[int, Any]]:
     """The objects of a JSON array or of JSON Lines, each with the line that it starts on."""
     decoder = json.JSONDecoder()
     line, counted, end = 1, 0, 0
@@ -51,7 +51,7 @@ def _document(record: dict[str, Any], default_id: str) -> GoldDocument:
     if not isinstance(text, str):
         raise ValueError("the text is not a string")
     if "annotations" in record:
-        spans = _label_studio_spans(record["annotations"], text)
+        spans = label_studio_spans(_final(record["annotations"]), text)
     elif isinstance(record.get("label"), dict):
         spans = [  # CLUENER's ends are inclusive
             Span(start, end + 1, label)
@@ -77,12 +77,15 @@ def _document(record: dict[str, Any], default_id: str) -> GoldDocument:
     )
 
 
-def _label_studio_spans(annotations: list[dict[str, Any]], text: str) -> list[Span]:
+def _final(annotations: list[dict[str, Any]]) -> dict[str, Any]:
     finished = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
     if not finished:
         raise ValueError("the task has no finished annotation; export only labelled tasks")
-    chosen = next((each for each in finished if each.get("ground_truth")), finished[-1])
-    values = [result["value"] for result in chosen["result"] if result.get("type") == "labels"]
+    return next((each for each in finished if each.get("ground_truth")), finished[-1])
+
+
+def label_studio_spans(annotation: dict[str, Any], text: str) -> list[Span]:
+    values = [result["value"] for result in annotation["result"] if result.get("type") == "labels"]
     return [
         Span(*_code_point_range(text, value), label)
         for value in values
@@ -91,9 +94,12 @@ def _label_studio_spans(annotations: list[dict[str, Any]], text: str) -> list[Sp
 
 
 def _code_point_range(text: str, value: dict[str, Any]) -> tuple[int, int]:
-    """Label Studio counts UTF-16 units, unless the text quoted with the span says otherwise."""
-    start, end = value["start"], value["end"]
-    units = text.encode("utf-16-le")
-    if len(units) == 2 * len(text) or text[start:end] == value.get("text"):
-        return start, end
-    return len(units[: 2 * start].decode("utf-16-le")), len(units[: 2 * end].decode("utf-16-le"))
+    """Label Studio counts code points. The text that it quotes shows an export in UTF-16 units."""
+    start, end, quoted = value["start"], value["end"], value.get("text")
+    if text[start:end] != quoted:
+        units = text.encode("utf-16-le")
+        if units[2 * start : 2 * end].decode("utf-16-le", "replace") == quoted or end > len(text):
+            start, end = (len(units[: 2 * at].decode("utf-16-le")) for at in (start, end))
+    if not 0 <= start < end <= len(text) or 2 * value["end"] > len(text.encode("utf-16-le")):
+        raise ValueError(f"the span {value['start']}-{value['end']} is not within the text")
+    return start, end

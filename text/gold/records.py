@@ -29,6 +29,7 @@ class GoldDocument:
     """A column file's own sentences and tokens."""
     tags: list[list[str]] | None = None
     """A column file's outermost tags as written, one list for each of `sentences`."""
+    tag_columns: int = 0
 
 
 def token_spans(sentences: Sequence[Sentence], spans: Sequence[Span]) -> list[list[Span]]:

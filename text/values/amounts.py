@@ -25,14 +25,14 @@ _SCALES = _SCALE_WORDS | _SCALE_LETTERS
 _SIGNS = spelling_table(
     {
         "USD": "$, US$, US $",
-        "AUD": "A$, AU$, A $",
-        "CAD": "C$, CA$, C $",
+        "AUD": "A$, AU$",
+        "CAD": "C$, CA$",
         "NZD": "NZ$, NZ $",
         "HKD": "HK$, HK $",
-        "SGD": "S$, S $",
+        "SGD": "S$",
         "TWD": "NT$, NT $",
-        "NAD": "N$, N $",
-        "BRL": "R$, R $",
+        "NAD": "N$",
+        "BRL": "R$",
         "EUR": "€",
         "GBP": "£",
         "VND": "₫, VNĐ",
@@ -52,7 +52,7 @@ _SIGNS = spelling_table(
     }
 ) | {
     code: code
-    for code in """AED ARS AUD BDT BRL CAD CHF CNY CUP DKK EGP EUR GBP GHS HKD IDR ILS INR JPY KES
+    for code in """AED ARS AUD BDT BRL CAD CHF CNY DKK EGP EUR GBP GHS HKD IDR ILS INR JPY KES
     KHR KRW LAK LKR MNT MXN MYR NGN NOK NZD PHP PKR PLN QAR RUB SAR SEK SGD THB TWD UAH USD VND
     ZAR""".split()
 }
@@ -87,7 +87,8 @@ _AFTER_SCALE = {"pounds": "GBP", "bảng": "GBP", "won": "KRW", "đô": "USD"}
 # Only in English, where these capitals name no model or road.
 _LETTER_SIGNS = {"R": "ZAR", "N": "NGN", "QR": "QAR", "SR": "SAR", "KD": "KWD", "LE": "EGP"}
 _CURRENCIES = _SIGNS | _NAMES | _AFTER_SCALE | _LETTER_SIGNS
-_NOT_MONEY = "bào bằng chí đội hồ hương loạt minh môn nghiệp phạm thị".split()
+_NOT_MONEY = """bào bằng chí đội hồ hương loạt minh môn nghiệp phạm thị thời tác sáng chủ
+ý bộ hành""".split()
 
 _DIGITS = r"\d{1,18}+(?:[.,]\d{1,9}+){0,6}+(?![/:]?\d)"
 _START = r"(?<![\w]|\d[.,/:])"
@@ -97,6 +98,14 @@ _ANY_SCALE = rf"(?:(?:\s{{0,3}}|-)(?i:{any_of(_SCALES)})\b)"
 # `1 tỷ 200 triệu` adds up.
 _COMPOUND = rf"(?:{_DIGITS}{SPACE}(?:tỷ|tỉ|triệu){SPACE}(?=\d{{1,3}}\s(?:triệu|nghìn|ngàn))){{0,2}}"
 _TERM = re.compile(r"([\d.,]+)([^\d]*)")
+_GROUPING_SPACE = re.compile(r"(?<=\d)\s(?=\d)")
+_SUM = rf"(?:\d{{1,3}}(?:\s\d{{3}}){{1,5}}(?![\d.,]?\d)|{_DIGITS})"
+_HALF = rf"(?:{SPACE}rưỡi)?"
+# The first sum of `$5-10 million` leaves its scale unsaid.
+_SCALED_LATER = re.compile(
+    rf"\s?(?:[-–]|to|and|or|đến|tới)\s?\D{{0,3}}[\d.,]{{1,20}}\s?(?i:{any_of(_SCALES)})\b"
+)
+_ANOTHER_COUNTRY = re.compile(r"\s[A-ZĐÚẤ]")
 
 
 def _number(digits: str, lang: str) -> Decimal:
@@ -116,23 +125,31 @@ def _number(digits: str, lang: str) -> Decimal:
     return Decimal(f"{''.join(groups)}.{fraction}")
 
 
-def _amount(match: Match, lang: str) -> str:
-    total = Decimal(0)
-    for digits, scales in _TERM.findall(match["amount"]):
-        power = sum(int(_SCALES[word]) for word in re.findall(r"\w+", scales.lower()))
-        total += _number(digits, lang).scaleb(power)
+def _amount(match: Match, lang: str) -> str | None:
+    total, power = Decimal(0), 0
+    for digits, scales in _TERM.findall(_GROUPING_SPACE.sub("", match["amount"])):
+        words = re.findall(r"\w+", scales.lower())
+        power = sum(int(_SCALES[word]) for word in words if word != "rưỡi")
+        total += (_number(digits, lang) + Decimal("0.5") * ("rưỡi" in words)).scaleb(power)
+    if not power and total < 1000 and _SCALED_LATER.match(match.string, match.end("amount")):
+        return None
     return f"{(-total if match.groupdict().get('minus') else total).normalize():f}"
 
 
-def _money(match: Match, lang: str) -> str:
+def _money(match: Match, lang: str) -> str | None:
     unit = " ".join(match["unit"].split())
-    return f"{_amount(match, lang)} {_CURRENCIES.get(unit) or _CURRENCIES[unit.lower()]}"
+    currency = _CURRENCIES.get(unit) or _CURRENCIES[unit.lower()]
+    if unit in ("đô", "đô la", "bảng") and _ANOTHER_COUNTRY.match(match.string, match.end()):
+        currency = "XXX"
+    amount = _amount(match, lang)
+    return amount and f"{amount} {currency}"
 
 
 MONEY = [
     rule(
         "CUR",
-        rf"""(?<!\w)(?P<unit>{any_of(_SIGNS)}){GAP}(?P<amount>{_DIGITS}{_ANY_SCALE}{{0,2}})(?!\w)""",
+        rf"""{_MINUS}(?<!\w)(?P<unit>{any_of(_SIGNS)}){GAP}
+        (?P<amount>{_SUM}{_ANY_SCALE}{{0,2}})(?!\w)""",
         _money,
     ),
     rule(
@@ -142,11 +159,14 @@ MONEY = [
         _money,
         "en",
     ),
+    # Not `năm 2019 đồng thời`, `Quận 1 Đồng Nai` or `5 million pounds of beef`.
     rule(
         "CUR",
-        rf"""{_START}(?P<amount>{_COMPOUND}{_DIGITS}(?P<scale>{_ANY_SCALE}{{1,3}})?)\s{{0,3}}
+        rf"""{_MINUS}{_START}(?<!\b(?i:năm|tháng|ngày)\s(?=\d{{1,4}}\s(?:đồng|yên|đô)))
+        (?P<amount>{_COMPOUND}{_SUM}(?P<scale>{_ANY_SCALE}{{1,3}}{_HALF})?)\s{{0,3}}
+        (?!(?:Đồng|Đô|Yên|Dong)\s\p{{Lu}}|pounds\sof)
         (?P<unit>{any_of(_SIGNS)}|(?i:{any_of(_NAMES)})|(?(scale){any_of(_AFTER_SCALE)}|(?!)))
-        (?!\w)(?!(?<=đồng|đô){SPACE}{any_of(_NOT_MONEY)}\b)""",
+        (?!\w)(?!(?<=đồng|đô){SPACE}{any_of(_NOT_MONEY)}\b(?(scale)(?!)))""",
         _money,
     ),
 ]
@@ -161,7 +181,8 @@ PERCENTAGES = [
 NUMBERS = [
     rule(
         "NUM",
-        rf"{_MINUS}{_START}(?<!\p{{L}}-)(?P<amount>{_COMPOUND}{_DIGITS}{_WORDS}{{0,3}})(?!\w)",
+        rf"""{_MINUS}{_START}(?<!\p{{L}}-)(?P<amount>{_COMPOUND}(?:(?=\d{{1,3}}\s000){_SUM}|{_DIGITS})
+        (?:{_WORDS}{{1,3}}{_HALF})?)(?!\w)""",
         _amount,
     )
 ]

@@ -35,6 +35,7 @@ _VI_NAMED_MONTH = any_of([*_VI_MONTH_NAMES, "giêng", "chạp"])
 _VI_MONTH = rf"(?i:tháng){SPACE}(?P<month>\d\d?|(?!năm\s\d)(?i:{_VI_NAMED_MONTH}))"
 _VI_YEAR = rf"(?:(?:{_COMMA}năm{SPACE}|[/.-]){_YEAR})?"
 _VI_DAY_WORD = rf"(?:(?i:ngày|mùng|mồng){SPACE})"
+_NO_COUNT = r"(?!(?<!\d{4})\s(?:lần|ngày|tuổi)\b)"  # `3 tháng 10 ngày` is a duration
 _VI_CUES = any_of("sáng trưa chiều tối đêm khuya hôm nay qua từ đến tới hết dịp lễ".split())
 
 
@@ -100,20 +101,21 @@ _PATTERNS = [
         _numeric_date,
         None,
     ),
-    (rf"{_VI_DAY_WORD}?{_DAY}{SPACE}{_VI_MONTH}{_VI_YEAR}", _date, "vi"),
+    (rf"{_VI_DAY_WORD}\d\d?[/.-]\d\d?[/.-]\d\d", lambda match, _: None, "vi"),  # which century?
+    (rf"{_VI_DAY_WORD}?{_DAY}{SPACE}{_VI_MONTH}{_VI_YEAR}{_NO_COUNT}", _date, "vi"),
     # `2/3` is also two thirds, so it needs a word that announces a date.
     (
         rf"""(?:{_VI_DAY_WORD}{_DAY}[/.-]|(?<=\b(?i:{_VI_CUES})\s\(?){_DAY}/)
-        (?P<month>\d\d?){_VI_YEAR}""",
+        (?P<month>\d\d?){_VI_YEAR}(?!\s(?:dân\s)?số\b|\s(?:diện|tổng|lượng)\b)""",
         _date,
         "vi",
     ),
-    (rf"{_VI_MONTH}{_VI_YEAR}", _date, "vi"),
-    (rf"(?P<month>\d\d?)/{_YEAR}(?!/)", _date, "vi"),
+    (rf"{_VI_MONTH}{_VI_YEAR}{_NO_COUNT}", _date, "vi"),
+    (rf"(?<!(?:lệ|số)\s)(?P<month>\d\d?)/{_YEAR}(?!/)", _date, "vi"),
     (rf"(?i:quý){SPACE}(?P<quarter>[1-4]|IV|I{{1,3}}){_VI_YEAR}", _quarter, "vi"),
     (rf"Q(?P<quarter>[1-4]){SPACE}{_YEAR}", _quarter, "en"),
     (
-        rf"{_WEEKDAY}{_ORDINAL_DAY}{SPACE}(?:of{SPACE})?{_MONTH}(?:{_COMMA}{_YEAR})?(?!\s\d)",
+        rf"{_WEEKDAY}{_ORDINAL_DAY}{SPACE}(?:of{SPACE})?{_MONTH}(?:{_COMMA}{_YEAR}|(?!\s\d\d?\b))",
         _date,
         "en",
     ),
@@ -136,11 +138,16 @@ _PATTERNS = [
     ),
     (any_of(_DAY_NAMES), _weekday, "en"),
     # In lower case, `thứ hai` more often means second.
-    (rf"[Tt]hứ{SPACE}(?:Hai|Ba|Tư|Năm|Sáu|Bảy)|(?i:chủ{SPACE}nhật)", _weekday, "vi"),
+    (
+        rf"(?<!(?:giới|chiến|lần)\s)[Tt]hứ{SPACE}(?:Hai|Ba|Tư|Năm|Sáu|Bảy)|(?i:chủ{SPACE}nhật)",
+        _weekday,
+        "vi",
+    ),
     (rf"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?{GAP}(?i:(?P<half>[ap])(?:m|\.m\.))", _clock, "en"),
     (
-        rf"""(?P<hour>\d\d?)(?:h(?P<minute>\d\d)?|:(?P<minute>\d\d)
-        |{SPACE}giờ(?:{SPACE}(?P<minute>\d\d)(?:{SPACE}phút)?|(?<=lúc\s\d\d?\sgiờ)|{_VI_HALF}))
+        rf"""(?P<hour>\d\d?)(?:h(?:(?P<minute>\d\d)|(?<!(?:trong|vòng|suốt|mất)\s\d\d?h|24h))|:(?P<minute>\d\d)
+        |{SPACE}giờ(?:{SPACE}(?P<minute>\d\d|\d(?=\sphút))(?:{SPACE}phút)?
+        |(?<=lúc\s\d\d?\sgiờ)|{_VI_HALF}))
         {_VI_HALF}?""",
         _clock,
         "vi",

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.records import Span
-from ..text.tags import Tag, canonical_label, parse_tag
+from .records import Span
+from .tags import Tag, canonical_label, parse_tag
 
 Floats = NDArray[np.float32]
 

@@ -1,0 +1,1 @@
+"""Turns several workers' labels into one gold standard."""

@@ -1,0 +1,61 @@
+"""Pick the sentences most worth labelling, as tasks for Label Studio."""
+
+import argparse
+import json
+import logging
+from pathlib import Path
+
+from ...text.errors import UsageError
+from .flags import positive_int
+
+TAKES_BEAM_FLAGS = True
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", help="an output folder of `nerbeam run`")
+    add("--count", type=positive_int, required=True, metavar="N")
+    add("--output", type=Path, required=True, metavar="FILE", help="a .json file")
+    add(
+        "--exclude",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="GOLD",
+        help="leave out its sentences",
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from ...store.export.label_studio import configuration, task
+    from ...store.folder import open_for_reading
+    from ...store.sampling import pick_sentences
+    from ...store.storage import Storage
+    from ...text.gold import read_gold
+    from ...text.sentences import split_sentences
+    from ..beam_options import parse_beam_flags
+    from ..summary import plural
+
+    if args.output.suffix.lower() != ".json":
+        raise UsageError("--output must end in .json, which is what Label Studio imports")
+    storage = Storage(parse_beam_flags(args.beam_flags).flags)
+    labelled = [
+        " ".join(sentence.tokens)
+        for path in args.exclude
+        for document in read_gold(path)
+        for sentence in split_sentences(document.text)
+    ]
+    picks = pick_sentences(open_for_reading(storage, args.folder), args.count, labelled)
+    tasks = json.dumps([*map(task, picks)], ensure_ascii=False, indent=1) + "\n"
+    setup = args.output.with_suffix(".xml")
+    storage.write(str(args.output), tasks.encode())
+    labels = {span.label for pick in picks for span in pick.spans}
+    storage.write(str(setup), configuration(labels).encode())
+    print(
+        f"Wrote {plural(len(picks), 'task')} to {args.output}, and their configuration to {setup}"
+    )
+    if len(picks) < args.count:
+        _log.warning("warning: no more distinct sentences were found")
+    return 0
