@@ -167,5 +167,5 @@ def _without_overlaps(
         tokens = range(*ranges[candidate])
         if choices[candidate] and taken.isdisjoint(tokens):
             taken.update(tokens)
-            spans.append(Span(*ranges[candidate], labels[choices[candidate] - 1]))
+            spans.append(Span(tokens.start, tokens.stop, labels[choices[candidate] - 1]))
     return sorted(spans)

@@ -59,7 +59,7 @@ def aggregate(
     base = base_abilities(votes.workers, {**_test_scores(items), **abilities})
     dropped: set[int] = set()
     if not votes.labels:
-        found = []
+        found: list[Span] = []
     elif method == "ability":
         found, dropped = vote_by_ability(ballots, votes, base, ability)
     elif method == "sequence" and len(votes.workers) > 2:  # of two, no one can tell who errs
@@ -85,7 +85,9 @@ def aggregate(
         Worker(
             worker,
             sum(worker in item.answers for item in items),
-            *(round(float(each[number]), 3) for each in ratings),
+            round(float(ratings.ability[number]), 3),
+            round(float(ratings.accuracy[number]), 3),
+            round(float(ratings.agreement[number]), 3),
             "dropped" if number in dropped else "kept",
         )
         for number, worker in enumerate(votes.workers)

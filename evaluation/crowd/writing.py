@@ -42,9 +42,10 @@ def workers_table(consensus: Consensus) -> str:
 def disputes_table(items: Sequence[Item], consensus: Consensus) -> str:
     def names(item: Item, spans: Sequence[Span]) -> str:
         tokens = item.tokens
-        return ", ".join(
-            f"{' '.join(tokens[each.start : each.end])} ({each.label})" for each in spans
-        )
+        return ", ".join(f"{' '.join(tokens[a:b])} ({label})" for a, b, label, _ in spans)
+
+    def answers(item: Item) -> str:
+        return "\n".join(f"{who}: {names(item, each.spans)}" for who, each in item.answers.items())
 
     rows = sorted(
         zip(consensus.disputes, items, consensus.spans, strict=True), key=lambda row: -row[0]
@@ -58,9 +59,7 @@ def disputes_table(items: Sequence[Item], consensus: Consensus) -> str:
                     round(dispute, 2),
                     item.document.text,
                     names(item, spans),
-                    "\n".join(
-                        f"{who}: {names(item, each.spans)}" for who, each in item.answers.items()
-                    ),
+                    answers(item),
                 )
                 for dispute, item, spans in rows[:_MOST_DISPUTED]
                 if dispute
@@ -70,7 +69,7 @@ def disputes_table(items: Sequence[Item], consensus: Consensus) -> str:
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
-    """With a byte-order mark for Excel, and an apostrophe before what it would take for a formula."""
+    """For Excel: a byte-order mark, and an apostrophe before what would pass for a formula."""
 
     def inert(cell: object) -> object:
         return (
