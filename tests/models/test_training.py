@@ -8,7 +8,7 @@ from nerbeam.evaluation.confidence import calibration_error
 from nerbeam.models.calibration import calibrated, fit_calibration
 from nerbeam.models.training import loop
 from nerbeam.text.records import Span
-from tests.helpers import write_jsonl
+from tests.helpers import gold_document, write_jsonl
 from tests.models import tiny
 
 
@@ -89,3 +89,17 @@ def test_calibration_makes_overconfident_scores_honest():
         calibration_error(scored(calibrated(spans, line))) < 0.01 < calibration_error(scored(spans))
     )
     assert fit_calibration(scored(spans)[:50]) == []
+
+
+def test_the_bundled_model_learns_a_new_label(nerbeam, tmp_path, tag_with):
+    dishes = ["phở bò", "bún chả", "bánh xèo", "cơm tấm"]
+    data = [gold_document(f"[Lan|PER] ăn [{dish}|FOOD] ở [Huế|LOC].", lang="vi") for dish in dishes]
+    flags = ["--base", "bundled", "--epochs", 8, "--batch-pieces", 32, "--learning-rate", 3e-4]
+    path = write_jsonl(tmp_path / "gold.jsonl", data)
+    assert nerbeam("train", path, *flags, "--device", "cpu", "--output", tmp_path / "food") == 0
+    found = tag_with(tmp_path / "food", "Mai ăn bún bò ở Vinh.")
+    assert [(each.text, each.label) for each in found] == [
+        ("Mai", "PER"),
+        ("bún bò", "FOOD"),
+        ("Vinh", "LOC"),
+    ]
