@@ -12,7 +12,7 @@ EXTRAS = {
     "postgres": ["psycopg[binary]>=3.2,<4"],
     "web": ["trafilatura>=2,<3", "warcio>=1.7,<2"],
 }
-DEVELOPMENT = """build duckdb hypothesis moto[server] mypy playwright psutil pytest
+DEVELOPMENT = """build duckdb hypothesis jieba moto[server] mypy playwright psutil pytest
 rdflib ruff seqeval types-python-dateutil types-regex types-tqdm""".split()
 
 setup(
@@ -47,6 +47,7 @@ setup(
         "platformdirs>=4",
         "py3langid>=0.3,<0.5",
         "pyarrow>=21",
+        "python-crfsuite>=0.9.11,<1",
         "python-dateutil>=2.9",
         "python-stdnum>=1.20",
         "regex>=2024.11",
@@ -56,6 +57,7 @@ setup(
         "tqdm>=4.66",
         "transformers>=5.17,<6",
         "tzdata",
+        "ufal.udpipe>=1.3.1,<2",
         "underthesea>=9.5,<10",
     ],
     extras_require={**EXTRAS, "dev": [*chain.from_iterable(EXTRAS.values()), *DEVELOPMENT]},

@@ -13,16 +13,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nerbeam.pipeline.cli import main
-from nerbeam.pipeline.inputs import list_inputs
-from nerbeam.store.storage import Storage
+from nerbeam.pipeline.inputs import read_inputs
 from nerbeam.text.formats.records import ReadOptions
-from nerbeam.transforms.reading import read_documents
 
 
 def read_texts(folder: Path) -> list[str]:
     """In a fixed random order."""
-    files = list_inputs([str(folder)], Storage(), ReadOptions())[0].files
-    documents = [each for file in files for each in read_documents(file)]
+    documents = [*read_inputs([str(folder)], ReadOptions())]
     return random.Random(0).sample([each.text for each in documents], len(documents))
 
 

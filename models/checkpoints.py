@@ -8,7 +8,7 @@ from ..text.errors import UsageError
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
-_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes"}
+_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes", ".udpipe"}
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.codes"]
 
 

@@ -11,11 +11,16 @@ from pathlib import Path
 from ..text.errors import NerbeamError, UsageError, describe
 from ..text.language import language_code
 from .checkpoints import BUNDLED, find_checkpoint, is_table, model_digest
-from .manifest import read_manifest
+from .manifest import SEGMENTER, read_manifest
 from .tagger import Runtime, Tagger
 
 # Each names a module with `check(folder) -> needs words` and `load(folder, runtime) -> Tagger`.
-ARCHITECTURES = {"transformer": f"{__package__}.transformer.loading"}
+ARCHITECTURES = {
+    "transformer": f"{__package__}.transformer.loading",
+    **dict.fromkeys(["hmm", SEGMENTER], f"{__package__}.hmm.loading"),
+    **dict.fromkeys(["crf", "lifelong-crf"], f"{__package__}.crf.loading"),
+    **dict.fromkeys(["bilstm-crf", "ftcn"], f"{__package__}.neural.loading"),
+}
 GAZETTEER = f"{__package__}.gazetteer"
 
 _OUR_LANGUAGES = ("vi", "en")
@@ -54,6 +59,20 @@ def choose_models(choices: Sequence[str]) -> dict[str, ModelSpec]:
     return dict(sorted(models.items()))
 
 
+def choose_segmenters(names: Sequence[str]) -> dict[str, ModelSpec]:
+    """Each takes the languages that it was trained on."""
+    segmenters = {}
+    for name in names:
+        if not Path(name).expanduser().is_dir():
+            raise UsageError(f"segmenter {name}: no such folder")
+        spec = _inspect(name, segmenter=True)
+        for lang in read_manifest(Path(spec.name)).languages:
+            if lang in segmenters:
+                raise UsageError(f"two segmenters for {lang}")
+            segmenters[lang] = spec
+    return segmenters
+
+
 def choose_gazetteer(name: str) -> ModelSpec:
     path = Path(name).expanduser().absolute()
     if not path.is_file():
@@ -82,13 +101,17 @@ def _load(spec: ModelSpec, runtime: Runtime) -> Tagger:
     return tagger
 
 
-def _inspect(name: str) -> ModelSpec:
+def _inspect(name: str, *, segmenter: bool = False) -> ModelSpec:
     folder = find_checkpoint(name)
     if is_table(folder):
         return choose_gazetteer(name)
     arch = read_manifest(folder).arch
     if arch not in ARCHITECTURES:
         raise UsageError(f"model {name}: this nerbeam knows no architecture {arch!r}")
+    if arch == SEGMENTER and not segmenter:
+        raise UsageError(f"model {name} finds words, not names; give it as --segmenter")
+    if segmenter and arch != SEGMENTER:
+        raise UsageError(f"segmenter {name} was not trained with --arch hmm --words")
     try:
         needs_words = pkgutil.resolve_name(ARCHITECTURES[arch]).check(folder)
     except UsageError as error:

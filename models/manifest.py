@@ -10,6 +10,7 @@ FORMAT_VERSION = 1
 MANIFEST = "nerbeam.json"
 WEIGHTS = "model.safetensors"
 INT8_WEIGHTS = "model.int8.safetensors"
+SEGMENTER = "hmm-words"
 INNER_HEAD = "inner_head.safetensors"
 
 

@@ -1,7 +1,7 @@
 """The one interface that every tagger has, and the safe way to call it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ..text.errors import NerbeamError, describe
@@ -23,6 +23,14 @@ class Runtime:
     threads: int | None = None
     worker: int = 0
     """Local workers take the GPUs in turn."""
+
+
+def with_words(segmenter: Tagger, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """A segmenter is a tagger whose spans are words."""
+    return [
+        replace(sentence, word_heads=[span.start for span in spans])
+        for sentence, spans in zip(sentences, segmenter.tag([sentences])[0], strict=True)
+    ]
 
 
 def tag_or_blame(

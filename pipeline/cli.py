@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..text.errors import UsageError, describe
-from .commands import aggregate, evaluate, export, forget, run, sample, tag, train
+from .commands import aggregate, evaluate, export, forget, learn, run, sample, tag, train
 from .logs import DEBUG_VARIABLE, configure_logging
 
 _COMMANDS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (run, tag, evaluate, train, export, forget, sample, aggregate)
+    for module in (run, tag, evaluate, train, learn, export, forget, sample, aggregate)
 }
 
 

@@ -1,9 +1,10 @@
 """Finds the files that the inputs stand for."""
 
 import glob
+import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -12,6 +13,11 @@ from ..store.storage import FileInfo, Storage, absolute, is_remote, local_info
 from ..text.errors import UsageError
 from ..text.formats.files import FORMATS, WEB_FORMATS, is_hidden, kind_of
 from ..text.formats.records import ReadOptions
+from ..text.records import Document, Reject
+from ..transforms.reading import read_slice
+from ..transforms.shards import Slice
+
+_log = logging.getLogger(__name__)
 
 _WILDCARD = re.compile(r"[*?\[]")
 
@@ -60,6 +66,17 @@ def list_inputs(
             raise UsageError(f"{name} holds web pages; install nerbeam's `web` extra to read them")
         inputs.append(Input(folder, files, skipped))
     return inputs
+
+
+def read_inputs(names: Sequence[str], options: ReadOptions) -> Iterator[Document]:
+    """The good documents, for uses that keep no table of rejects."""
+    storage = Storage()
+    for file in (file for each in list_inputs(names, storage, options) for file in each.files):
+        for (result, _), _ in read_slice(Slice(file.path, file.path, file.size), storage, options):
+            if isinstance(result, Reject):
+                _log.warning("%s:%s: skipped: %s", file.path, result.position or 0, result.reason)
+            else:
+                yield result
 
 
 def _may_fill(path: str) -> bool:

@@ -11,9 +11,9 @@ from ..store.folder import open_for_writing
 from ..store.staging import Staging
 from ..store.storage import Storage, absolute
 from ..text.errors import UsageError, describe
-from ..text.formats.records import ReadOptions
 from .beam_options import BeamChoice, parse_beam_flags
 from .commands.flags import GATE_FAILED, labels_from, tagging_from
+from .commands.reading_flags import read_options_from
 from .driver import Driver, Policy, Run
 from .evaluating.nightly import GoldCheck
 from .evaluating.scoring import failed_gate, label_warning
@@ -28,16 +28,10 @@ from .watch import settled_inputs
 _log = logging.getLogger(__name__)
 
 
-def run_command(args: argparse.Namespace, fields: dict[str, str]) -> int:
+def run_command(args: argparse.Namespace) -> int:
     beam = parse_beam_flags(args.beam_flags)
     storage, output = Storage(beam.flags), absolute(args.output)
-    reading = ReadOptions(
-        encoding=args.encoding,
-        format=args.format,
-        fields=fields,
-        date_order=args.date_order,
-        timezone=args.timezone,
-    )
+    reading = read_options_from(args)
     find_inputs = partial(
         list_inputs, args.inputs, storage, reading, output=output, may_be_empty=args.watch
     )

@@ -73,9 +73,15 @@ def spans_from_tags(tags: Iterable[Tag]) -> list[Span]:
 
 
 def iob2_tags(spans: Sequence[Span], length: int) -> list[str]:
-    """The IOB2 tags of token spans that do not overlap."""
+    return scheme_tags(spans, length, "BIIB")
+
+
+def scheme_tags(spans: Sequence[Span], length: int, roles: str) -> list[str]:
+    """The tags of spans that do not overlap. `roles`: of a first, middle, last and only token."""
+    first, middle, last, only = roles
     tags = ["O"] * length
-    for span in spans:
-        tags[span.start : span.end] = [f"I-{span.label}"] * (span.end - span.start)
-        tags[span.start] = f"B-{span.label}"
+    for start, end, label, _ in spans:
+        tags[start:end] = [f"{middle}-{label}"] * (end - start)
+        tags[end - 1] = f"{last}-{label}"
+        tags[start] = f"{first if end - start > 1 else only}-{label}"
     return tags

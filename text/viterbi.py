@@ -1,31 +1,15 @@
 """Constrained Viterbi decoding: per-token scores in, scored spans out."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .chains import Chain, Indexes, forward_backward, viterbi
 from .records import Span
 from .tags import Tag, canonical_label, parse_tag
 
 Floats = NDArray[np.float32]
-
-
-def viterbi(emissions: Floats, transitions: Floats, first: Floats, last: Floats) -> list[int]:
-    """The best path for `emissions` (tokens, tags) under `transitions` (from, to)."""
-    best = first + emissions[0]
-    came_from = np.empty(emissions.shape, np.int16)
-    for step in range(1, len(emissions)):
-        candidates = best[:, None] + transitions
-        came_from[step] = candidates.argmax(0)
-        best = candidates.max(0) + emissions[step]
-        if step % 256 == 0:
-            best -= best.max()  # keeps float32 precise over very long sentences
-    path = [int((best + last).argmax())]
-    for step in range(len(emissions) - 1, 0, -1):
-        path.append(int(came_from[step, path[-1]]))
-    return path[::-1]
 
 
 def log_softmax(logits: Floats) -> Floats:
@@ -36,10 +20,13 @@ def log_softmax(logits: Floats) -> Floats:
 class TagSet:
     """A model's tags, and which may follow which.
 
-    `iob1` lets `I-` open a mention, as it also may for a label that has no `B-` tag.
+    `iob1` lets `I-` open a mention, as it also may for a label that has no `B-` tag. `chain` is
+    for a model that also scores the order of tags.
     """
 
-    def __init__(self, names: Sequence[str], *, iob1: bool = False) -> None:
+    def __init__(
+        self, names: Sequence[str], *, iob1: bool = False, chain: Chain | None = None
+    ) -> None:
         self.tags = [parse_tag(name) for name in names]
         self._labels = [canonical_label(tag.label) for tag in self.tags]
         known = set(self.tags)
@@ -61,10 +48,9 @@ class TagSet:
         self._opens = np.array([may_open(tag) for tag in self.tags])
         self._closes = np.array([may_close(tag) for tag in self.tags])
         self._allowed = self._joins | np.outer(self._closes, self._opens)
-        self._penalties = [
-            np.where(allowed, 0, -np.inf).astype(np.float32)
-            for allowed in (self._allowed, self._opens, self._closes)
-        ]
+        self._has_chain = chain is not None
+        rules = zip((self._allowed, self._opens, self._closes), chain or (0, 0, 0), strict=True)
+        self._chain = Chain(*(np.where(allowed, score, -np.inf) for allowed, score in rules))
 
     def __len__(self) -> int:
         return len(self.tags)
@@ -79,13 +65,18 @@ class TagSet:
             return spans
         scores = log_softmax(logits)
         bounds = np.concatenate([[0], np.cumsum(lengths)])
-        path = self._best_valid_path(scores, bounds)
+        if self._has_chain:
+            path = viterbi(scores, lengths, self._chain)
+            chances = forward_backward(scores, lengths, self._chain)[0][np.arange(len(path)), path]
+        else:
+            path = self._best_valid_path(scores, bounds)
+            chances = np.exp(scores[np.arange(len(path)), path])
         joined = np.concatenate([[False], self._joins[path[:-1], path[1:]], [False]])
         joined[bounds] = False
         inside = ~self._outside[path]
         starts = np.flatnonzero(inside & ~joined[:-1])
         ends = np.flatnonzero(inside & ~joined[1:]) + 1
-        chosen = np.exp(scores[np.arange(len(path)), path]).tolist()
+        chosen = chances.tolist()
         owners = np.searchsorted(bounds, starts, side="right") - 1
         for start, end, owner in zip(starts.tolist(), ends.tolist(), owners.tolist(), strict=True):
             offset = int(bounds[owner])
@@ -93,15 +84,15 @@ class TagSet:
             spans[owner].append(Span(start - offset, end - offset, label, min(chosen[start:end])))
         return spans
 
-    def _best_valid_path(self, scores: Floats, bounds: NDArray[np.int64]) -> NDArray[np.intp]:
+    def _best_valid_path(self, scores: Floats, bounds: NDArray[np.int64]) -> Indexes:
         """Where each token's best tag already makes a valid path, no search can improve on it."""
-        path: NDArray[np.intp] = scores.argmax(-1)
+        path: Indexes = scores.argmax(-1)
         valid = np.concatenate([[True], self._allowed[path[:-1], path[1:]]])
         firsts, lasts = bounds[:-1], bounds[1:] - 1
         valid[firsts] = self._opens[path[firsts]]
         valid[lasts] &= self._closes[path[lasts]]
-        ranges = list(pairwise(bounds.tolist()))
-        for sentence in np.flatnonzero(~np.logical_and.reduceat(valid, firsts)):
-            start, end = ranges[sentence]
-            path[start:end] = viterbi(scores[start:end], *self._penalties)
+        invalid, lengths = ~np.logical_and.reduceat(valid, firsts), np.diff(bounds)
+        if invalid.any():
+            tokens = np.repeat(invalid, lengths)
+            path[tokens] = viterbi(scores[tokens], lengths[invalid].tolist(), self._chain)
         return path

@@ -7,12 +7,12 @@ from typing import IO, Any
 
 from ..store.schemas import DAMAGED_FILE
 from ..store.staging import ShardName, Tally
-from ..store.storage import FileInfo, Storage
+from ..store.storage import Storage
 from ..text.errors import describe
 from ..text.formats.fields import Parsed, parse_document, storable
 from ..text.formats.files import read_file
 from ..text.formats.records import ReadOptions
-from ..text.records import Article, Document, Reject
+from ..text.records import Article, Reject
 from .shards import SHARD_CHARS, SHARD_RECORDS, Shard, Slice, WorkUnit
 
 
@@ -82,14 +82,6 @@ def read_shards(unit: WorkUnit, storage: Storage, options: ReadOptions) -> Itera
     # A file that has since become unreadable must still end its unit, after the staged shards.
     number = max(number, unit.staged_shards)
     yield shard(done, last=True)
-
-
-def read_documents(file: FileInfo) -> Iterator[Document]:
-    """A whole file's good documents, for uses in which rejects do not matter."""
-    whole = Slice(file.path, file.path, file.size)
-    for (document, _), _ in read_slice(whole, Storage(), ReadOptions()):
-        if isinstance(document, Document):
-            yield document
 
 
 def read_slice(part: Slice, storage: Storage, options: ReadOptions) -> Iterator[tuple[Parsed, int]]:

@@ -15,6 +15,8 @@ class Tagging:
     min_score: float = 0.0
     words: bool = True
     """Whether to segment words even for a model that does not need them."""
+    segmenters: dict[str, ModelSpec] = field(default_factory=dict)
+    """By language. Vietnamese has underthesea's otherwise."""
     gazetteer: ModelSpec | None = None
     patterns: tuple[str, ...] = ()
 
@@ -33,6 +35,7 @@ class Tagging:
             "precision": self.runtime.precision,
             "min_score": self.min_score,
             "words": self.words,
+            "segmenters": {lang: spec.digest for lang, spec in self.segmenters.items()},
             "gazetteer": self.gazetteer and self.gazetteer.digest,
             "patterns": self.patterns,
         }

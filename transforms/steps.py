@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from ..models.loading import load_tagger
-from ..models.tagger import Tagger, tag_or_blame
+from ..models.tagger import Tagger, tag_or_blame, with_words
 from ..store.staging import Tally
 from ..text.formats.fields import document_fault
 from ..text.language import identify_language
@@ -45,13 +45,26 @@ def split(shard: Shard, tagging: Tagging) -> Shard:
 
 
 def segment(shard: Shard, tagging: Tagging) -> Shard:
+    segmenters = _load_segmenters(tagging)
+
     def step(article: Article) -> Article:
-        if article.document.lang != "vi" or not (tagging.words or tagging.models["vi"].needs_words):
+        lang, sentences = article.document.lang or "", article.sentences
+        wanted = tagging.words or tagging.models[lang].needs_words
+        if not wanted or any(each.word_heads for each in sentences):
             return article
-        sentences = [each if each.word_heads else segment_words(each) for each in article.sentences]
-        return replace(article, sentences=sentences)
+        if lang in segmenters:
+            return replace(article, sentences=with_words(segmenters[lang], sentences))
+        return (
+            replace(article, sentences=[*map(segment_words, sentences)])
+            if lang == "vi"
+            else article
+        )
 
     return for_each_article(shard, "words", step)
+
+
+def _load_segmenters(tagging: Tagging) -> dict[str, Tagger]:
+    return {lang: load_tagger(spec, tagging.runtime) for lang, spec in tagging.segmenters.items()}
 
 
 def load_taggers(tagging: Tagging) -> dict[str, Tagger]:
@@ -62,6 +75,7 @@ def warm_up(tagging: Tagging) -> None:
     """Load all that tagging needs, so that a bad model or gazetteer is not Beam's error."""
     for lang in tagging.models:
         _load_gazetteers(tagging, lang)
+    _load_segmenters(tagging)
     load_taggers(tagging)
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...text.chains import normalised
 from ...text.records import Span
 from .answers import Ints, Item, Reals, Votes
-from .counting import anchor, evidence, normalised, numbered, sums
+from .counting import anchor, evidence, numbered, sums
 
 UNKNOWN_ABILITY = 0.5
 _ROUNDS = 10

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...text.chains import normalised
 from .answers import Ints, Reals
 
 
 def numbered(features: Sequence[str]) -> Ints:
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(each, len(numbers)) for each in features], np.int64)
-
-
-def normalised(counts: Reals, axis: int = -1) -> Reals:
-    return np.asarray(counts / counts.sum(axis, keepdims=True))
 
 
 def sums(groups: Ints, rows: Reals, count: int) -> Reals:

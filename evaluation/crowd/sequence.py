@@ -6,8 +6,9 @@ tag and on what they gave the token before, so an entity that is missed whole co
 
 import numpy as np
 
+from ...text.chains import Chain, forward_backward, normalised
 from .answers import Ints, Reals, Votes
-from .counting import anchor, evidence, normalised, numbered, sums
+from .counting import anchor, evidence, numbered, sums
 
 _ROUNDS = 10
 # The weights are below 1 since neither the workers nor the features are independent.
@@ -36,9 +37,12 @@ def infer_tags(votes: Votes) -> Reals:
         scores = prior + _VOTE_WEIGHT * sums(votes.token, np.log(confusions)[habit], len(belief))
         for weight, feature in features:
             scores += weight * evidence(feature, belief, _WORD_SMOOTHING)
-        likelihoods = np.exp(scores - scores.max(1, keepdims=True)) + 1e-30
-        transitions = normalised((moves + 1) * allowed)
-        belief, moves = forward_backward(likelihoods, transitions, np.array(votes.lengths))
+        with np.errstate(divide="ignore"):
+            transitions = np.log(normalised((moves + 1) * allowed))
+        # A sentence starts as if after `O`.
+        chain = Chain(transitions, first=transitions[0], last=np.zeros(size))
+        belief, moves = forward_backward(scores, votes.lengths, chain)
+        moves[0] += belief[np.cumsum([0, *votes.lengths[:-1]])].sum(0)
     return belief
 
 
@@ -67,23 +71,3 @@ def _confusions(habit: Ints, truth: Reals, workers: int) -> Reals:
     counts = sums(habit, truth, workers * size * size).reshape(workers, size, size, size)
     crowd = normalised(counts.sum(0) + 0.05 + 2 * np.eye(size), axis=1)
     return normalised(counts + _POOLING * crowd, axis=2).reshape(-1, size)
-
-
-def forward_backward(likelihoods: Reals, transitions: Reals, lengths: Ints) -> tuple[Reals, Reals]:
-    """Each token's marginals and the expected transitions. A sentence starts as if after `O`."""
-    starts = np.cumsum(lengths) - lengths
-    steps = [starts[lengths > step] + step for step in range(lengths.max())]
-    forward, backward = np.empty_like(likelihoods), np.ones_like(likelihoods)
-    forward[starts] = normalised(transitions[0] * likelihoods[starts])
-    for tokens in steps[1:]:
-        forward[tokens] = normalised(forward[tokens - 1] @ transitions * likelihoods[tokens])
-    moves = np.zeros_like(transitions)
-    for tokens in steps[:0:-1]:
-        ahead = likelihoods[tokens] * backward[tokens]
-        behind = ahead @ transitions.T
-        backward[tokens - 1] = normalised(behind)
-        totals = (forward[tokens - 1] * behind).sum(1, keepdims=True)
-        moves += (forward[tokens - 1] / totals).T @ ahead * transitions
-    marginals = normalised(forward * backward)
-    moves[0] += marginals[starts].sum(0)
-    return marginals, moves

@@ -9,6 +9,7 @@ from ...text.gold.records import GoldDocument, token_spans
 from ...text.language import identify_language
 from ...text.records import Sentence, Span, split_layers
 from ...text.sentences import split_sentences
+from ...text.words import segment_words
 
 
 class Labelled(NamedTuple):
@@ -43,6 +44,20 @@ class Corpus:
         )
         count = max(1, round(self.share * len(order)))
         return [order[(epoch * count + index) % len(order)] for index in range(count)]
+
+
+def languages_of(corpora: Sequence[Corpus]) -> list[str]:
+    return sorted({article.lang for corpus in corpora for article in corpus.articles})
+
+
+def sentences_of(corpora: Sequence[Corpus]) -> list[Labelled]:
+    return [each for corpus in corpora for article in corpus.articles for each in article.sentences]
+
+
+def plain_sentences(article: Article, *, words: bool) -> list[Sentence]:
+    """As a tagger gets them in a run: with predicted words, never the corpus's own."""
+    sentences = [Sentence(each.tokens, [], []) for each in article.sentences]
+    return [*map(segment_words, sentences)] if words and article.lang == "vi" else sentences
 
 
 def label_article(document: GoldDocument) -> Article:

@@ -10,7 +10,7 @@ from ...text.tags import iob2_tags
 from ..transformer.pieces import PieceEncoder
 from ..transformer.windows import batch_by_length, plan_windows
 from .augment import Augmenter
-from .corpus import Article, Corpus, Labelled
+from .corpus import Article, Corpus, Labelled, sentences_of
 
 IGNORED = -100
 _LONE_SENTENCE_RATE = 0.12
@@ -24,13 +24,7 @@ class Example(NamedTuple):
 
 def tag_names(corpora: Sequence[Corpus], layer: str) -> list[str]:
     """The IOB2 tags of the `outer` or `inner` layer; none if the layer is empty."""
-    labels = {
-        span.label
-        for corpus in corpora
-        for article in corpus.articles
-        for sentence in article.sentences
-        for span in getattr(sentence, layer)
-    }
+    labels = {span.label for each in sentences_of(corpora) for span in getattr(each, layer)}
     return (
         ["O", *(f"{role}-{label}" for label in sorted(labels) for role in "BI")] if labels else []
     )

@@ -1,29 +1,31 @@
 """The optimisation loop, with checkpoints from which it resumes exactly."""
 
+import hashlib
 import json
 import logging
 import os
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from ...text.errors import UsageError
-from ..hardware import has_fast_bfloat16
-from .examples import IGNORED, Example
+from .corpus import Corpus
 
 _log = logging.getLogger(__name__)
 
+CHECKPOINT = "checkpoint.safetensors"
 _WARM_UP = 0.05
-_INNER_WEIGHT = 0.5
 _CHECKPOINT_SECONDS = 300
+
+Batch = TypeVar("Batch")
 
 
 class _PooledDropout(nn.Module):
@@ -55,9 +57,16 @@ def _pool_dropout(model: nn.Module) -> None:
                     setattr(parent, name, _PooledDropout(pools[child.p], child.p))
 
 
+def fingerprint(settings: Any, corpora: Sequence[Corpus]) -> str:
+    """Stands for the settings and data that a checkpoint needs."""
+    described = [asdict(settings), [(each.share, each.articles) for each in corpora]]
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+
 def fit(
-    model: Any,
-    batches_of: Callable[[int], list[list[Example]]],
+    model: nn.Module,
+    batches_of: Callable[[int], Sequence[Batch]],
+    loss_of: Callable[[Batch], Tensor],
     *,
     epochs: int,
     learning_rate: float,
@@ -65,9 +74,8 @@ def fit(
     fingerprint: str,
     after_epoch: Callable[[int], None],
 ) -> None:
-    """Train in place. `fingerprint` stands for the data and settings that a checkpoint needs."""
-    device = model.device
-    if device.type == "cpu":
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    if next(model.parameters()).device.type == "cpu":
         _pool_dropout(model)
     weights = {name: each for name, each in model.named_parameters() if each.requires_grad}
     groups = [
@@ -75,7 +83,6 @@ def fit(
         {"params": [each for each in weights.values() if each.ndim <= 1], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
-    half = has_fast_bfloat16(device.type)
     resumed_epoch, resumed_step = _restore(checkpoint, fingerprint, weights, optimizer)
     saved_at = time.monotonic()
     for epoch in range(resumed_epoch, epochs):
@@ -95,8 +102,7 @@ def fit(
             done = (epoch + (step + 0.5) / len(batches)) / epochs
             for group in optimizer.param_groups:
                 group["lr"] = learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            with torch.autocast(device.type, torch.bfloat16, enabled=half):
-                loss = _loss(model, batches[step])
+            loss = loss_of(batches[step])
             loss.backward()
             nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             optimizer.step()
@@ -110,25 +116,8 @@ def fit(
         model.eval()
         after_epoch(epoch)
     model.eval()
-
-
-def _loss(model: Any, batch: Sequence[Example]) -> Tensor:
-    def padded(rows: Sequence[list[int]], value: int) -> Tensor:
-        return pad_sequence([torch.tensor(row) for row in rows], True, value).to(model.device)
-
-    pieces, outer, inner = zip(*batch, strict=True)
-    logits = model(
-        input_ids=padded(pieces, model.config.pad_token_id or 0),
-        attention_mask=padded([[1] * len(row) for row in pieces], 0),
-    ).logits.flatten(0, 1)
-    outer_tags, inner_tags = padded(outer, IGNORED).flatten(), padded(inner, IGNORED).flatten()
-    split = model.config.num_labels
-    total = nn.functional.cross_entropy(logits[:, :split].float(), outer_tags, reduction="sum")
-    if logits.shape[1] > split:
-        total = total + _INNER_WEIGHT * nn.functional.cross_entropy(
-            logits[:, split:].float(), inner_tags, reduction="sum"
-        )
-    return total / (outer_tags != IGNORED).sum()
+    if resumed_epoch == epochs:
+        after_epoch(epochs - 1)
 
 
 def _save(

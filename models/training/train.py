@@ -1,67 +1,46 @@
 """Fine-tunes a transformer on gold corpora and saves it as a model folder."""
 
-import hashlib
-import json
-import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
-from ...evaluation.counts import Counts
-from ...text.errors import UsageError
 from ...text.normalize import strip_diacritics
-from ...text.records import Sentence, split_layers
-from ..calibration import fit_calibration
-from ..hardware import pick_device
+from ..checkpoints import find_checkpoint
+from ..hardware import has_fast_bfloat16, pick_device
 from ..manifest import INNER_HEAD, Manifest, read_manifest, write_manifest
 from ..transformer.general import GeneralEncoder
 from ..transformer.pieces import PieceEncoder
 from ..transformer.tagger import TransformerTagger
 from ..transformer.weights import TwoLayerHead, load_inner_head, load_model, save_model
-from .corpus import Corpus
-from .examples import ExampleMaker, tag_names
-from .loop import fit
+from .corpus import Corpus, languages_of
+from .examples import IGNORED, Example, ExampleMaker, tag_names
+from .judging import Judge
+from .loop import CHECKPOINT, fingerprint, fit
+from .settings import TransformerSettings
 from .vocabulary import prune_vocabulary
 
-_log = logging.getLogger(__name__)
-
-CHECKPOINT = "checkpoint.safetensors"
 _WINDOW_PIECES = 192
-
-Scored = list[tuple[float, bool]]
-
-
-@dataclass(frozen=True, kw_only=True)
-class TrainingSettings:
-    epochs: int = 3
-    learning_rate: float = 1.5e-4
-    batch_pieces: int = 1024
-    context_pieces: int = 128
-    augment: bool = False
-    vocabulary_size: int | None = None
-    int8: bool = False
-    seed: int = 0
+_INNER_WEIGHT = 0.5
 
 
 def train_transformer(
     corpora: Sequence[Corpus],
-    dev: Sequence[Corpus],
-    *,
-    base: Path,
+    judge: Judge,
     output: Path,
-    settings: TrainingSettings,
-    device: str = "auto",
+    settings: TransformerSettings,
+    device: str,
     vocabulary_tokens: Iterable[str] = (),
-) -> dict[str, float]:
-    """Train from the checkpoint in `base`, save to `output`, and return each dev corpus's F1."""
+) -> None:
+    base = find_checkpoint(settings.base)
     outer_tags, inner_tags = tag_names(corpora, "outer"), tag_names(corpora, "inner")
-    if not outer_tags:
-        raise UsageError("the gold files hold no names to learn from")
     torch.manual_seed(settings.seed)
     device = pick_device(device)
     model = _new_classifier(base, outer_tags, inner_tags, device)
@@ -74,10 +53,7 @@ def train_transformer(
     model.to(device)
 
     manifest = Manifest(
-        languages=sorted(
-            {article.lang for corpus in corpora for article in corpus.articles}
-            | set(read_manifest(base).languages)
-        ),
+        languages=sorted({*languages_of(corpora), *read_manifest(base).languages}),
         unit="token",
         scheme="iob2",
         context_pieces=settings.context_pieces,
@@ -94,39 +70,22 @@ def train_transformer(
         augment=settings.augment,
     )
     tagger = TransformerTagger(GeneralEncoder(model), pieces, outer_tags, manifest)
-    scores: dict[str, float] = {}
-    judged: dict[str, Scored] = {}
-
-    def score_dev(epoch: int) -> None:
-        judged.clear()
-        for corpus in dev:
-            counts, layers = _judge(tagger, corpus)
-            for layer, scored in layers.items():
-                judged.setdefault(layer, []).extend(scored)
-            scores[corpus.name] = counts.f1
-            _log.info("epoch %d: F1 %.4f on %s", epoch + 1, scores[corpus.name], corpus.name)
-
-    output.mkdir(parents=True, exist_ok=True)
-    described = [asdict(settings), str(base), [(each.share, each.articles) for each in corpora]]
     fit(
         model,
         lambda epoch: maker.epoch(corpora, epoch, seed=settings.seed, budget=settings.batch_pieces),
+        partial(_loss, model),
         epochs=settings.epochs,
         learning_rate=settings.learning_rate,
         checkpoint=output / CHECKPOINT,
-        fingerprint=hashlib.sha256(json.dumps(described).encode()).hexdigest(),
-        after_epoch=score_dev,
+        fingerprint=fingerprint(settings, corpora),
+        after_epoch=lambda epoch: judge.score(tagger, epoch=epoch),
     )
-    if not scores:
-        score_dev(settings.epochs - 1)
     save_model(model.cpu(), output, int8=settings.int8)
     tokenizer.save_pretrained(output)
     if tokenizer.is_fast:
         tokenizer.backend_tokenizer.save(str(output / "tokenizer.json"), pretty=False)
-    lines = {layer: fit_calibration(scored) for layer, scored in judged.items()}
-    write_manifest(output, replace(manifest, calibration=lines))
+    write_manifest(output, replace(manifest, calibration=judge.calibration()))
     (output / CHECKPOINT).unlink()
-    return scores
 
 
 def _new_classifier(base: Path, outer_tags: list[str], inner_tags: list[str], device: str) -> Any:
@@ -172,19 +131,22 @@ def _count_tokens(
     return counts
 
 
-def _judge(tagger: TransformerTagger, corpus: Corpus) -> tuple[Counts, dict[str, Scored]]:
-    """The counts of outermost names, and each layer's scores beside whether they were right."""
-    documents = [
-        [Sentence(each.tokens, [], []) for each in article.sentences] for article in corpus.articles
-    ]
-    counts = Counts()
-    scored: dict[str, Scored] = {"outer": [], "inner": []}
-    for article, tagged in zip(corpus.articles, tagger.tag(documents), strict=True):
-        for sentence, spans in zip(article.sentences, tagged, strict=True):
-            layers = dict(zip(scored, split_layers(spans), strict=True))
-            for layer, predicted in layers.items():
-                gold = {span[:3] for span in getattr(sentence, layer)}
-                scored[layer] += [(span.score, span[:3] in gold) for span in predicted]
-                if layer == "outer":
-                    counts += Counts.of(gold, {span[:3] for span in predicted})
-    return counts, scored if corpus.nested else {"outer": scored["outer"]}
+def _loss(model: Any, batch: Sequence[Example]) -> Tensor:
+    def padded(rows: Sequence[list[int]], value: int) -> Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], True, value).to(model.device)
+
+    pieces, outer, inner = zip(*batch, strict=True)
+    device = model.device.type
+    with torch.autocast(device, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+        logits = model(
+            input_ids=padded(pieces, model.config.pad_token_id or 0),
+            attention_mask=padded([[1] * len(row) for row in pieces], 0),
+        ).logits.flatten(0, 1)
+    outer_tags, inner_tags = padded(outer, IGNORED).flatten(), padded(inner, IGNORED).flatten()
+    split = model.config.num_labels
+    total = nn.functional.cross_entropy(logits[:, :split].float(), outer_tags, reduction="sum")
+    if logits.shape[1] > split:
+        total = total + _INNER_WEIGHT * nn.functional.cross_entropy(
+            logits[:, split:].float(), inner_tags, reduction="sum"
+        )
+    return total / (outer_tags != IGNORED).sum()

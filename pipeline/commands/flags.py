@@ -31,10 +31,14 @@ def fraction(text: str) -> float:
     return value
 
 
-def seconds(text: str) -> float:
-    if not 0 <= float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
-    return float(text)
+def non_negative(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up, such as 2.5")
+    return value
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -55,6 +59,13 @@ def add_model_flags(parser: Flags) -> None:
         default=[],
         metavar="[LANG=]NAME",
         help="a model folder or Hugging Face name; repeat for one per language (default: bundled)",
+    )
+    parser.add_argument(
+        "--segmenter",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="an HMM that finds its language's words (default: underthesea, for Vietnamese)",
     )
     add_device(parser)
     parser.add_argument(
@@ -79,7 +90,7 @@ def add_model_flags(parser: Flags) -> None:
 
 def tagging_from(args: argparse.Namespace, *, words: bool) -> "Tagging":
     """The settings that `add_model_flags` asked for, with their models found and checked."""
-    from ...models.loading import choose_gazetteer, choose_models
+    from ...models.loading import choose_gazetteer, choose_models, choose_segmenters
     from ...models.tagger import Runtime
     from ...transforms.settings import Tagging
 
@@ -88,6 +99,7 @@ def tagging_from(args: argparse.Namespace, *, words: bool) -> "Tagging":
         runtime=Runtime(device=args.device, precision=args.precision),
         min_score=args.min_score,
         words=words,
+        segmenters=choose_segmenters(args.segmenter),
         gazetteer=choose_gazetteer(args.gazetteer) if args.gazetteer else None,
         patterns=value_labels(args.patterns),
     )

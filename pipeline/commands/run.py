@@ -1,15 +1,13 @@
 """Tag articles, and write or update the tables in an output folder."""
 
 import argparse
-import codecs
-import zoneinfo
 from pathlib import Path
 
 from ...text.errors import UsageError
-from .flags import add_model_flags, add_scoring_flags, fraction, positive_int, seconds
+from .flags import add_model_flags, add_scoring_flags, fraction, non_negative, positive_int
+from .reading_flags import add_reading_flags
 
 TAKES_BEAM_FLAGS = True
-FIELD_ROLES = ("text", "id", "title", "date", "url", "lang", "domain")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,13 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--skip-words", action="store_true", help="store no words; faster if no model needs them"
     )
 
-    add = parser.add_argument_group("reading").add_argument
-    add("--encoding", type=_encoding, default="utf-8", metavar="E", help="default: utf-8")
-    add("--format", type=str.lower, metavar="F", help="jsonl, csv, ...; default: by extension")
-    for role in FIELD_ROLES:
-        add(f"--{role}-field", metavar="F")
-    add("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
-    add("--timezone", type=_zone, default="UTC", metavar="ZONE", help="of dates that state none")
+    add = add_reading_flags(parser).add_argument
     add("--input-root", metavar="DIR", help="name sources relative to this folder")
 
     add = parser.add_argument_group("running").add_argument
@@ -51,14 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--watch", action="store_true", help="keep running, and take files as they arrive")
     add(
         "--settle",
-        type=seconds,
+        type=non_negative,
         default=3,
         metavar="SECONDS",
         help="with --watch, how long a file must stay unchanged (default: 3)",
     )
     add(
         "--commit-every",
-        type=seconds,
+        type=non_negative,
         default=30,
         metavar="SECONDS",
         help="the least time between commits (default: 30)",
@@ -79,27 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ...text.formats.files import FORMATS
     from ..session import run_command
 
-    if args.format and args.format not in FORMATS:
-        raise UsageError(f"--format must be one of {', '.join(FORMATS)}")
     if args.min_f1 is not None and not args.gold:
         raise UsageError("--min-f1 needs --gold")
-    fields = {role: name for role in FIELD_ROLES if (name := getattr(args, f"{role}_field"))}
-    return run_command(args, fields)
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
-    return codecs.lookup(name).name.removesuffix("-sig")
-
-
-def _zone(name: str) -> str:
-    try:
-        return name if name == "UTC" else zoneinfo.ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
-        raise argparse.ArgumentTypeError(f"{name!r} is no zone like Asia/Ho_Chi_Minh") from None
+    return run_command(args)

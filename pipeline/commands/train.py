@@ -1,116 +1,160 @@
 """Train a model on gold files."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from ...models.manifest import MANIFEST
+from ...models.training.settings import (
+    SETTINGS,
+    BilstmSettings,
+    CrfSettings,
+    HmmSettings,
+    TransformerSettings,
+)
 from ...text.errors import UsageError
-from .flags import add_device, add_label_map, fraction, pair, positive_int
+from .flags import add_device, add_label_map, fraction, non_negative, pair, positive_int
+
+if TYPE_CHECKING:
+    from ...models.training.corpus import Corpus
+    from ...models.training.judging import Judge
+
+_DEFAULTS = {
+    arch: {field.name: field.default for field in fields(kind)} for arch, kind in SETTINGS.items()
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    repeat = partial(add, action="append", default=[])
     add("gold", nargs="+", type=Path, metavar="GOLD", help="a labelled file, or a folder of them")
-    add("--arch", choices=["transformer"], default="transformer")
+    add("--arch", type=str.lower, choices=SETTINGS, default="transformer")
     add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
-    add(
-        "--dev",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="GOLD",
-        help="scored each epoch; calibrates scores",
-    )
-    add(
-        "--base",
-        default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        metavar="NAME",
-        help="the checkpoint to start from; `bundled` is ours (default: %(default)s)",
-    )
+    repeat("--dev", type=Path, metavar="GOLD", help="scored while training; calibrates scores")
     add_label_map(parser)
-    add(
-        "--share",
-        type=pair,
-        action="append",
-        default=[],
-        metavar="GOLD=FRACTION",
-        help="draw only this fraction of a corpus in each epoch",
-    )
-    add("--epochs", type=positive_int, default=3, metavar="N")
-    add("--learning-rate", type=fraction, default=1.5e-4, metavar="RATE")
-    add("--batch-pieces", type=positive_int, default=1024, metavar="N", help="pieces in a batch")
-    add(
-        "--context-pieces",
-        type=int,
-        default=128,
-        metavar="N",
-        help="read neighbouring sentences together up to N pieces; 0 reads each alone",
-    )
-    add("--augment", action="store_true", help="swap names, and vary case and diacritics")
-    add("--vocabulary-size", type=positive_int, metavar="N", help="keep the N most useful pieces")
-    add(
-        "--vocabulary-text",
-        action="append",
-        default=[],
-        metavar="INPUT",
-        help="unlabelled articles that also count in choosing those pieces",
-    )
-    add("--int8", action="store_true", help="store the weights in a quarter of the space")
-    add("--seed", type=int, default=0)
+    repeat("--share", type=pair, metavar="GOLD=FRACTION", help="draw only so much in each epoch")
+    repeat("--vocabulary-text", metavar="INPUT", help="articles that count for --vocabulary-size")
     add_device(parser)
+    _add_settings(parser)
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("settings", "In brackets: the --arch, and its default.")
+
+    def add(flag: str, purpose: str, **options: Any) -> None:
+        name = flag[2:].replace("-", "_")
+        takers = (
+            f"{arch} {own[name] or ''}".strip() for arch, own in _DEFAULTS.items() if name in own
+        )
+        described = f"{purpose} [{', '.join(takers)}]"
+        group.add_argument(flag, default=argparse.SUPPRESS, help=described, **options)
+
+    count = partial(add, type=positive_int, metavar="N")
+    switch = partial(add, action="store_true")
+    count("--epochs", "passes over the gold")
+    add("--learning-rate", "at its peak", type=fraction, metavar="RATE")
+    add("--seed", "of all that is random", type=int, metavar="N")
+    add("--base", "the checkpoint to start from; `bundled` is ours", metavar="NAME")
+    count("--batch-pieces", "pieces in a batch")
+    add("--context-pieces", "read sentences together up to N pieces", type=int, metavar="N")
+    switch("--augment", "swap names, and vary case and diacritics")
+    count("--vocabulary-size", "keep the N most useful pieces")
+    switch("--int8", "store the weights in a quarter of the space")
+    switch("--words", "learn words instead of names, for --segmenter")
+    add("--l2", "the penalty on the squared weights", type=non_negative, metavar="C")
+    add("--treebank", "CoNLL-U, or a model whose parser is reused", type=Path, metavar="PATH")
+    count("--batch-sentences", "sentences in a batch")
+    count("--width", "of the embeddings and layers")
+    add("--dropout", "the share of values that is dropped", type=fraction, metavar="RATE")
+    add("--embeddings", "start from this transformer's embeddings", metavar="NAME")
+    count("--layers", "encoder layers")
+    switch("--no-bilstm", "put the CRF straight on the encoder")
+    switch("--feed-forward", "keep the feed-forward block instead of convolutions")
+    add("--join", "how a sublayer's output joins its input", choices=["sum", "concat"])
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ...models.checkpoints import find_checkpoint
-    from ...models.training.corpus import Corpus, label_article
+    from ...models.training.corpus import Corpus, label_article, sentences_of
+    from ...models.training.judging import Judge
+    from ...models.training.words import read_words
     from ...text.gold import read_gold
 
-    if (args.output / "config.json").exists():
+    settings, shares = _settings(args), _shares(args)
+    if any((args.output / name).exists() for name in ("config.json", MANIFEST)):
         raise UsageError(f"{args.output} already holds a model; choose another --output")
+
+    def corpus(path: Path) -> Corpus:
+        if "words" in args:
+            articles = read_words(path)
+        else:
+            articles = [*map(label_article, read_gold(path, dict(args.map_label)))]
+        if not articles:
+            raise UsageError(f"{path} holds no gold documents")
+        return Corpus(name=str(path), articles=articles, share=shares.get(path, 1.0))
+
+    corpora, judge = [*map(corpus, args.gold)], Judge([*map(corpus, args.dev)])
+    if not any(sentence.outer for sentence in sentences_of(corpora)):
+        raise UsageError("the gold files hold no names to learn from")
+    _train(corpora, judge, settings, args)
+    for name, f1 in judge.f1.items():
+        print(f"F1 {f1:.4f} on {name}")
+    print(f"Saved the model in {args.output}")
+    return 0
+
+
+def _settings(args: argparse.Namespace) -> object:
+    own = _DEFAULTS[args.arch]
+    given = {name for each in _DEFAULTS.values() for name in each if name in args}
+    foreign = given - set(own)
+    if args.share and "seed" not in own:
+        foreign.add("share")
+    if foreign:
+        raise UsageError(f"--{min(foreign).replace('_', '-')} is not for --arch {args.arch}")
+    if args.vocabulary_text and "vocabulary_size" not in given:
+        raise UsageError("--vocabulary-text needs --vocabulary-size")
+    return SETTINGS[args.arch](**{name: getattr(args, name) for name in given})
+
+
+def _shares(args: argparse.Namespace) -> dict[Path, float]:
     try:
         shares = {Path(path): fraction(share) for path, share in args.share}
     except argparse.ArgumentTypeError as error:
         raise UsageError(f"--share: {error}") from error
     if unknown := set(shares) - set(args.gold):
         raise UsageError(f"--share names {unknown.pop()}, which is not among the gold files")
+    return shares
 
-    def corpus(path: Path) -> Corpus:
-        articles = [label_article(document) for document in read_gold(path, dict(args.map_label))]
-        if not articles:
-            raise UsageError(f"{path} holds no gold documents")
-        return Corpus(name=str(path), articles=articles, share=shares.get(path, 1.0))
 
-    corpora, dev = [*map(corpus, args.gold)], [*map(corpus, args.dev)]
-    base = find_checkpoint(args.base)
+def _train(
+    corpora: Sequence["Corpus"], judge: "Judge", settings: object, args: argparse.Namespace
+) -> None:
+    match settings:
+        case HmmSettings():
+            from ...models.hmm.train import train_hmm
 
-    from ...models.training.train import TrainingSettings, train_transformer
+            train_hmm(corpora, judge, args.output, settings)
+        case CrfSettings():
+            from ...models.crf.train import train_crf
 
-    scores = train_transformer(
-        corpora,
-        dev,
-        base=base,
-        output=args.output,
-        settings=TrainingSettings(
-            **{name: getattr(args, name) for name in TrainingSettings.__dataclass_fields__}
-        ),
-        device=args.device,
-        vocabulary_tokens=_tokens(args.vocabulary_text),
-    )
-    for name, f1 in scores.items():
-        print(f"F1 {f1:.4f} on {name}")
-    print(f"Saved the model in {args.output}")
-    return 0
+            train_crf(corpora, judge, args.output, settings)
+        case BilstmSettings():
+            from ...models.neural.train import train_neural
+
+            train_neural(corpora, judge, args.output, settings, args.device)
+        case TransformerSettings():
+            from ...models.training.train import train_transformer
+
+            tokens = _tokens(args.vocabulary_text)
+            train_transformer(corpora, judge, args.output, settings, args.device, tokens)
 
 
 def _tokens(inputs: list[str]) -> Iterator[str]:
-    from ...store.storage import Storage
     from ...text.formats.records import ReadOptions
     from ...text.sentences import split_document
-    from ...transforms.reading import read_documents
-    from ..inputs import list_inputs
+    from ..inputs import read_inputs
 
-    for file in (
-        file for each in list_inputs(inputs, Storage(), ReadOptions()) for file in each.files
-    ):
-        for document in read_documents(file):
-            yield from (token for each in split_document(document) for token in each.tokens)
+    for document in read_inputs(inputs, ReadOptions()):
+        yield from (token for each in split_document(document) for token in each.tokens)

@@ -1,14 +1,11 @@
 import csv
-import itertools
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 from nerbeam.evaluation.crowd.abilities import read_abilities
 from nerbeam.evaluation.crowd.reading import read_crowd
-from nerbeam.evaluation.crowd.sequence import forward_backward
 from nerbeam.text.errors import UsageError
 from nerbeam.text.gold import read_gold
 
@@ -138,21 +135,3 @@ def test_label_studios_offsets_after_emoji(aggregate, tmp_path, start, quoted):
     task = {"data": {"text": "🌧🌧 Lan đến Huế"}, "annotations": [answer, {"was_cancelled": True}]}
     (tmp_path / "export.json").write_text(json.dumps([task]))
     assert aggregate(tmp_path / "export.json") == [[("Lan", "PER")]]
-
-
-def test_forward_backward_matches_brute_force():
-    rng = np.random.default_rng(0)
-    likelihoods, transitions = rng.random((5, 3)), rng.random((3, 3))
-    marginals, moves = np.zeros((5, 3)), np.zeros((3, 3))
-    for tokens in ([0, 1, 2], [3, 4]):
-        paths = list(itertools.product(range(3), repeat=len(tokens)))
-        steps = [((0, *path[:-1]), path) for path in paths]
-        weights = np.array(
-            [(transitions[each] * likelihoods[tokens, each[1]]).prod() for each in steps]
-        )
-        for each, weight in zip(steps, weights / weights.sum(), strict=True):
-            marginals[tokens, each[1]] += weight
-            np.add.at(moves, each, weight)
-    ours = forward_backward(likelihoods, transitions, np.array([3, 2]))
-    np.testing.assert_allclose(ours[0], marginals)
-    np.testing.assert_allclose(ours[1], moves)

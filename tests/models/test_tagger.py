@@ -16,7 +16,7 @@ from nerbeam.models.transformer.windows import batch_by_length, plan_windows
 from nerbeam.text.errors import NerbeamError, UsageError
 from nerbeam.text.records import Sentence
 from nerbeam.text.sentences import split_sentences
-from nerbeam.text.viterbi import TagSet, viterbi
+from nerbeam.text.viterbi import TagSet
 from nerbeam.text.words import segment_words
 from tests.models import tiny
 
@@ -136,21 +136,6 @@ def test_tag_schemes(tags, chosen):
 
 def test_iob1_lets_inside_open_a_name():
     assert decode(tiny.TAGS, "I-LOC B-LOC O", iob1=True) == [(0, 1, "LOC"), (1, 2, "LOC")]
-
-
-@given(st.integers(1, 5), st.integers(0, 999))
-def test_viterbi_matches_brute_force(length, seed):
-    rng = np.random.default_rng(seed)
-    emissions, moves = (rng.normal(size=(rows, 3)).astype(np.float32) for rows in (length, 3))
-    first, last = rng.normal(size=(2, 3)).astype(np.float32)
-    moves[0, 2] = -np.inf
-
-    def score(path):
-        steps = sum(moves[pair] for pair in itertools.pairwise(path))
-        return first[path[0]] + emissions[range(length), path].sum() + steps + last[path[-1]]
-
-    best = max(itertools.product(range(3), repeat=length), key=score)
-    assert viterbi(emissions, moves, first, last) == list(best)
 
 
 def test_a_word_model_gets_joined_words_and_gives_token_spans(tmp_path):

@@ -7,6 +7,7 @@ import transformers
 from nerbeam.evaluation.confidence import calibration_error
 from nerbeam.models.calibration import calibrated, fit_calibration
 from nerbeam.models.training import loop
+from nerbeam.models.training import train as transformer
 from nerbeam.text.records import Span
 from tests.helpers import gold_document, write_jsonl
 from tests.models import tiny
@@ -54,14 +55,14 @@ def test_it_learns_nested_names_and_transformers_loads_the_result(
 def test_an_interrupted_training_resumes_to_the_same_weights(train, tmp_path, monkeypatch):
     assert train("whole", "--augment", "--int8") == 0
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-    steps, real = itertools.count(), loop._loss
+    steps, real = itertools.count(), transformer._loss
 
     def interrupted(*args):
         if next(steps) == 5:
             raise KeyboardInterrupt
         return real(*args)
 
-    monkeypatch.setattr(loop, "_loss", interrupted)
+    monkeypatch.setattr(transformer, "_loss", interrupted)
     assert train("resumed", "--augment", "--int8") == 1
     assert train("resumed", "--int8") == 2
     assert train("resumed", "--augment", "--int8") == 0

@@ -21,18 +21,21 @@ def read_gold(
     path: Path, labels: Mapping[str, str] | None = None, *, skipped_columns: int = 0
 ) -> list[GoldDocument]:
     """The documents of a file or folder. `labels` renames labels, and drops those renamed `O`."""
-    if not path.exists():
-        raise UsageError(f"{path}: no such gold file or folder")
-    files = [path]
-    if path.is_dir():
-        files = sorted(
-            file for file in path.rglob("*") if file.is_file() and is_data(file.relative_to(path))
-        )
     return [
         replace(document, spans=_tidy(document, labels or {}))
-        for file in files
+        for file in gold_files(path)
         for document in _read_file(file, skipped_columns)
     ]
+
+
+def gold_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise UsageError(f"{path}: no such gold file or folder")
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file for file in path.rglob("*") if file.is_file() and is_data(file.relative_to(path))
+    )
 
 
 def map_label(label: str, labels: Mapping[str, str]) -> str:

@@ -1,0 +1,1 @@
+"""What the HMM, the CRFs and the neural taggers share: a chain of tags over token scores."""

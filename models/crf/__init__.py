@@ -1,0 +1,1 @@
+"""The CRF, and the lifelong CRF whose knowledge grows with each domain."""

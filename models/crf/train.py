@@ -1,0 +1,82 @@
+"""Trains the CRF and the lifelong CRF, which adds a parser's dependency patterns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import add
+from pathlib import Path
+
+from ...text.errors import UsageError
+from ...text.records import Span
+from ...text.tags import scheme_tags
+from ..chain.stored import Stored, save_stored
+from ..manifest import Manifest
+from ..training.corpus import Corpus, languages_of, plain_sentences
+from ..training.judging import Judge
+from ..training.settings import CrfSettings, LifelongSettings
+from .features import Features, fixed_features, known_features
+from .knowledge import Knowledge, KnownNames, Name, names_in, usual_labels, write_knowledge
+from .loading import LIFELONG, crf_tagger
+from .syntax import PARSER, Analysed, Parser, analyse, train_parser
+from .weights import fit_weights
+
+_FOLDS = 5
+# A column file with no document marks is one long article, which has to span the folds.
+_PASSAGE_SENTENCES = 200
+
+Passage = Sequence[tuple[Analysed, Sequence[Span]]]
+
+
+def train_crf(corpora: Sequence[Corpus], judge: Judge, output: Path, settings: CrfSettings) -> None:
+    languages, parser = languages_of(corpora), None
+    if isinstance(settings, LifelongSettings):
+        if "vi" not in languages:
+            raise UsageError("the lifelong CRF is for Vietnamese, which the gold lacks; use crf")
+        parser = _add_parser(settings.treebank, output)
+    passages = []
+    for article in (article for corpus in corpora for article in corpus.articles):
+        analysed = [analyse(each, parser) for each in plain_sentences(article, words=True)]
+        pairs = list(zip(analysed, (each.outer for each in article.sentences), strict=True))
+        starts = range(0, len(pairs), _PASSAGE_SENTENCES)
+        passages += [pairs[start : start + _PASSAGE_SENTENCES] for start in starts]
+    stored, knowledge = fit_crf(passages, settings)
+    manifest = Manifest(
+        arch=LIFELONG if parser else "crf",
+        languages=languages,
+        unit="word" if "vi" in languages else "token",
+    )
+    judge.score(crf_tagger(stored, knowledge, parser, manifest), words=True)
+    output.mkdir(parents=True, exist_ok=True)
+    write_knowledge(output, knowledge)
+    save_stored(output, stored, replace(manifest, calibration=judge.calibration()))
+
+
+def fit_crf(passages: Sequence[Passage], settings: CrfSettings) -> tuple[Stored, Knowledge]:
+    knowledge = Knowledge(usual_labels(_names(passages)))
+    return fit_weights(out_of_fold_examples(passages), settings), knowledge
+
+
+def out_of_fold_examples(passages: Sequence[Passage]) -> Iterator[tuple[Features, list[str]]]:
+    """A sentence knows only other folds' names; knowing its own, a model would trust K blindly."""
+    for fold in range(_FOLDS):
+        others = [each for index, each in enumerate(passages) if index % _FOLDS != fold]
+        known = KnownNames(usual_labels(_names(others)))
+        for passage in passages[fold::_FOLDS]:
+            for sentence, spans in passage:
+                features = [*map(add, fixed_features(sentence), known_features(sentence, known))]
+                yield features, scheme_tags(spans, len(features), "BIES")
+
+
+def _names(passages: Sequence[Passage]) -> Iterator[Name]:
+    for passage in passages:
+        for sentence, spans in passage:
+            yield from names_in(sentence.tokens, spans)
+
+
+def _add_parser(treebank: Path | None, output: Path) -> Parser:
+    if treebank is None:
+        raise UsageError("--arch lifelong-crf needs --treebank, such as UD Vietnamese-VTB's train")
+    reused = treebank / PARSER
+    model = reused.read_bytes() if reused.is_file() else train_parser(treebank)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / PARSER).write_bytes(model)
+    return Parser(output / PARSER)

@@ -1,0 +1,1 @@
+"""A hidden Markov model, for names and for words."""

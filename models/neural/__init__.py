@@ -1,0 +1,1 @@
+"""BiLSTM-CRF and FTCN, which need no pretrained weights."""

@@ -1,0 +1,23 @@
+"""Pretrained vectors for a small network's symbols, out of any transformer's input table."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from transformers import AutoTokenizer
+
+from ..checkpoints import find_checkpoint
+from ..transformer.weights import load_model
+
+
+def pretrained_vectors(name: str, symbols: Sequence[str], width: int) -> Tensor:
+    """(symbols, width): the mean of each one's pieces, on their main axes, at unit variance."""
+    folder = find_checkpoint(name)
+    table = load_model(folder)[0].get_input_embeddings().weight.detach().float()
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    pieces = tokenizer(list(symbols), add_special_tokens=False)["input_ids"]
+    vectors = torch.stack([table[each].sum(0) / max(len(each), 1) for each in pieces])
+    vectors -= vectors.mean(0)
+    reduced = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[:width].T
+    reduced /= reduced.std().clamp(min=1e-9)
+    return torch.nn.functional.pad(reduced, (0, width - reduced.shape[1]))

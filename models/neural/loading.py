@@ -1,0 +1,79 @@
+"""Builds the tagger of a BiLSTM-CRF or an FTCN."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...text.records import Sentence
+from ...text.viterbi import Floats
+from ..chain.shapes import SHAPES, shape_of
+from ..chain.stored import Stored, check_files, load_stored
+from ..chain.tagger import ChainTagger
+from ..hardware import pick_device
+from ..manifest import Manifest, read_manifest
+from ..tagger import Runtime
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from .network import Network
+
+UNSEEN = 0
+_BATCH_SENTENCES = 128
+
+check = check_files
+
+
+def load(folder: Path, runtime: Runtime) -> ChainTagger:
+    import torch
+
+    from .network import Design, Network
+
+    stored = load_stored(folder)
+    network = Network(Design(**stored.network), len(stored.symbols), len(stored.tags))
+    network.load_state_dict(
+        {name: torch.tensor(stored.arrays[name]) for name in network.state_dict()}
+    )
+    if runtime.threads:
+        torch.set_num_threads(runtime.threads)
+    network.to(pick_device(runtime.device)).eval()
+    return neural_tagger(stored, network, read_manifest(folder))
+
+
+def neural_tagger(stored: Stored, network: "Network", manifest: Manifest) -> ChainTagger:
+    import torch
+
+    rows = stored.rows()
+
+    def emit(sentences: Sequence[Sentence]) -> Floats:
+        emissions: dict[int, Floats] = {}
+        for batch in equal_batches([len(each.tokens) for each in sentences], _BATCH_SENTENCES):
+            ids = token_ids([sentences[index].tokens for index in batch], rows)
+            with torch.inference_mode():
+                scores = network(*ids.to(network.output.weight.device))
+            emissions.update(zip(batch, scores.cpu().numpy(), strict=True))
+        return np.concatenate([emissions[index] for index in range(len(sentences))])
+
+    return ChainTagger(stored, emit, manifest)
+
+
+def token_ids(sentences: Sequence[Sequence[str]], rows: Mapping[str, int]) -> "Tensor":
+    """(2, sentences, tokens): the rows of the symbols, which are in lower case, and the shapes."""
+    import torch
+
+    symbols = [[rows.get(token.lower(), UNSEEN) for token in each] for each in sentences]
+    shapes = [[SHAPES.index(shape_of(token)) for token in each] for each in sentences]
+    return torch.from_numpy(np.array([symbols, shapes]))
+
+
+def equal_batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
+    """The indexes of at most `size` sentences that have the same length."""
+    groups = defaultdict(list)
+    for index, length in enumerate(lengths):
+        groups[length].append(index)
+    for group in groups.values():
+        count = -(-len(group) // size)
+        yield from (group[part::count] for part in range(count))
