@@ -33,15 +33,20 @@ def last_summary(output: Path) -> dict[str, Any]:
     return dict(json.loads(max(output.glob("runs/*/summary.json")).read_text()))
 
 
-def run_warm(texts: list[str], *flags: object) -> dict[str, Any]:
-    """A whole `nerbeam run`, from file to report, in this process so that models stay loaded."""
+def run_quietly(*args: object) -> None:
+    """A command in this process, so that models stay loaded."""
     quiet = io.StringIO()
+    with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
+        status = main([*map(str, args)])
+    if status:
+        sys.exit(quiet.getvalue())
+
+
+def run_warm(texts: list[str], *flags: object) -> dict[str, Any]:
+    """A whole `nerbeam run`, from file to report."""
     with tempfile.TemporaryDirectory() as name:
         path, output = write_texts(Path(name, "news.jsonl"), texts), Path(name, "out")
-        with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
-            status = main([*map(str, ["run", path, "--output", output, *flags])])
-        if status:
-            sys.exit(quiet.getvalue())
+        run_quietly("run", path, "--output", output, *flags)
         return last_summary(output)
 
 

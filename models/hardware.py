@@ -2,8 +2,12 @@
 
 import ctypes
 import os
+from typing import TYPE_CHECKING
 
 from ..text.errors import UsageError
+
+if TYPE_CHECKING:
+    from .tagger import Runtime
 
 DEVICES = ("auto", "cpu", "cuda")
 PRECISIONS = ("auto", "fp32", "bf16", "fp16", "int8")
@@ -21,6 +25,15 @@ def pick_device(wanted: str) -> str:
     if wanted == "cuda":
         raise UsageError("--device cuda: torch sees no GPU; install a CUDA build or use the CPU")
     return "cpu"
+
+
+def place_worker(device: str, runtime: "Runtime") -> str:
+    """Gives torch this worker's share of the threads, and returns its device among the GPUs."""
+    import torch
+
+    if runtime.threads:
+        torch.set_num_threads(runtime.threads)
+    return f"cuda:{runtime.worker % torch.cuda.device_count()}" if device == "cuda" else device
 
 
 def _has_nvidia_driver() -> bool:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Scores = NDArray[np.floating]
 Indexes = NDArray[np.intp]
 
+_MOST_CANDIDATES = 1 << 17
+
 
 class Chain(NamedTuple):
     """Log scores of one tag after another (from, to), and of a sentence's first and last tag."""
@@ -23,8 +25,10 @@ def viterbi(emissions: Scores, lengths: Sequence[int], chain: Chain) -> Indexes:
     steps, lasts = _steps(lengths)
     best = emissions.astype(np.float64)
     best[steps[0]] += chain.first
-    for tokens in steps[1:]:
-        best[tokens] += (best[tokens - 1].T[:, :, None] + chain.moves[:, None]).max(0)
+    most = max(1, _MOST_CANDIDATES // chain.moves.size)
+    for step in steps[1:]:
+        for tokens in (step[start : start + most] for start in range(0, len(step), most)):
+            best[tokens] += (best[tokens - 1].T[:, :, None] + chain.moves[:, None]).max(0)
     path = np.empty(len(best), np.intp)
     path[lasts] = (best[lasts] + chain.last).argmax(1)
     for tokens in steps[:0:-1]:

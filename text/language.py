@@ -22,6 +22,7 @@ _NAMES = {
     "th": "tha thai",
 }
 _CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
+_WRITTEN_AS_CHINESE = {"wuu", "yue"}  # short Mandarin is often taken for these
 _UNSTATED = {"", "und", "unknown", "auto", "mul", "none", "null", "n/a", "na"}
 _WORD = re.compile(r"[^\W\d_]+")
 _ACCENTED = re.compile("[\u00c0-\u01b0\u0300-\u036f\u1ea0-\u1ef9]")
@@ -50,6 +51,8 @@ def identify_language(text: str, expected: Collection[str] = ("vi", "en")) -> st
     sample = " ".join(common if is_prose else words).lower()
     ranking = _identifier().rank(sample)
     best, odds = ranking[0][0], dict(ranking)
+    if best in _WRITTEN_AS_CHINESE and best not in expected:
+        best, odds["zh"] = "zh", odds[best]
     if best in expected:
         return str(best)
     likeliest = max(sorted(expected), key=lambda lang: odds.get(lang, 0))

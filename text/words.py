@@ -1,7 +1,7 @@
 """Vietnamese words and their parts of speech, by underthesea."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -19,7 +19,7 @@ _LOCK = threading.Lock()
 def segment_words(sentence: Sentence) -> Sentence:
     """The sentence with its tokens grouped into words."""
     tokens = sentence.tokens
-    tags = _predict(_word_crf(), tokens)
+    tags = _predict(_word_crf, tokens)
     heads = [
         index
         for index, tag in enumerate(tags)
@@ -30,10 +30,10 @@ def segment_words(sentence: Sentence) -> Sentence:
 
 def parts_of_speech(words: Sequence[str]) -> list[str]:
     """VLSP's tags, such as `N`, `Np` and `V`."""
-    return [tag.removeprefix("B-") for tag in _predict(_part_crf(), words)]
+    return [tag.removeprefix("B-") for tag in _predict(_part_crf, words)]
 
 
-def _predict(crf: Any, given: Sequence[str]) -> list[str]:
+def _predict(crf: Callable[[], Any], given: Sequence[str]) -> list[str]:
     # The CRFs learnt the spelling `Hòa`, and only tag, so respelling harms no offset.
     items = tones_early("\n".join(each[:_MAX_TOKEN_CHARS] for each in given)).split("\n")
     tags: list[str] = []
@@ -41,8 +41,8 @@ def _predict(crf: Any, given: Sequence[str]) -> list[str]:
     for start in range(0, len(items), _CHUNK_TOKENS):
         lead = min(start, _OVERLAP_TOKENS)
         chunk = items[start - lead : start + _CHUNK_TOKENS + _OVERLAP_TOKENS]
-        with _LOCK:
-            tags += crf.predict([[each] for each in chunk])[lead : lead + _CHUNK_TOKENS]
+        with _LOCK:  # also around the first load, which underthesea publishes half done
+            tags += crf().predict([[each] for each in chunk])[lead : lead + _CHUNK_TOKENS]
     return tags
 
 
@@ -63,5 +63,6 @@ def _word_crf() -> Any:
 def _part_crf() -> Any:
     """The model behind `pos_tag`, which would cut the words anew."""
     module = import_module("underthesea.pipeline.pos_tag")
-    module.pos_tag("xin chào", model="v2.0")
+    if module.pos_model_v2 is None:  # the call loads the model, and fails once it is loaded
+        module.pos_tag("xin chào", model="v2.0")
     return module.pos_model_v2

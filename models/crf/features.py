@@ -1,4 +1,10 @@
-"""The features of each token. Tokens are tagged, so a word cut wrongly need not cost a name."""
+"""The features of each token. Tokens are tagged, so a word cut wrongly need not cost a name.
+
+Saved models hold these strings: a feature may be added, but none may change its meaning.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
 
 from ...text.records import Span
 from ...text.tags import scheme_tags
@@ -8,6 +14,7 @@ from .syntax import Analysed
 
 Features = list[list[str]]
 _EDGE = "<>"
+_CAPITALISED = {"Title", "UPPER", "Initial", "miXed"}
 
 
 def fixed_features(sentence: Analysed) -> Features:
@@ -30,6 +37,10 @@ def fixed_features(sentence: Analysed) -> Features:
         ]
         for at in range(2, len(lower) - 2)
     ]
+    for start, end in _capitalised_runs(shapes):
+        around = [f"before {lower[start - 1]}", f"after {lower[end]}", f"opens {lower[start]}"]
+        for at in range(start, end):
+            features[at - 2] += [*around, f"run {min(at - start, 4)} of {min(end - start, 5)}"]
     words = [_EDGE, *map(str.lower, sentence.words), _EDGE]
     parts = [_EDGE, *sentence.parts, _EDGE]
     spans = [Span(start, end, "") for start, end in sentence.ranges]
@@ -46,6 +57,16 @@ def fixed_features(sentence: Analysed) -> Features:
                 f"part+1 {parts[at + 1]} {place}{parts[at]}",
             ]
     return features
+
+
+def _capitalised_runs(shapes: list[str]) -> Iterator[tuple[int, int]]:
+    """In `chị Mai Bửu Minh`, all three syllables should hear of `chị`."""
+    start = 0
+    for capitalised, run in groupby(shapes, _CAPITALISED.__contains__):
+        end = start + len(list(run))
+        if capitalised:
+            yield start, end
+        start = end
 
 
 def known_features(sentence: Analysed, known: KnownNames) -> Features:

@@ -62,11 +62,12 @@ def learn_in_place(
     check(folder)
     try:
         with FileLock(folder / "knowledge.lock", timeout=0):
-            before, parser = read_knowledge(folder), Parser(folder / PARSER)
+            stored, before = load_stored(folder), read_knowledge(folder)
+            parser = Parser(folder / PARSER)
             analysed = [analyse(each, parser) for each in sentences]
             if not analysed:
                 raise UsageError("the input holds no sentence in a language of this model")
-            after = learn(before, name, Domain(load_stored(folder), analysed))
+            after = learn(before, name, Domain(stored, analysed))
             write_knowledge(folder, after)
     except Timeout:
         raise NerbeamError(f"another nerbeam is teaching {folder}; let it end") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...text.records import Sentence
 from ...text.viterbi import Floats
+from ...text.words import parts_of_speech
 from ..chain.stored import Stored, check_files, load_stored
 from ..chain.tagger import ChainTagger
 from ..manifest import Manifest, read_manifest
@@ -25,6 +26,8 @@ def check(folder: Path) -> bool:
 
 def load(folder: Path, runtime: Runtime) -> ChainTagger:
     manifest = read_manifest(folder)
+    if manifest.unit == "word":
+        parts_of_speech(["Huế"])  # a failure here stops the run; later, it would reject articles
     parser = Parser(folder / PARSER) if manifest.arch == LIFELONG else None
     return crf_tagger(load_stored(folder), read_knowledge(folder), parser, manifest)
 

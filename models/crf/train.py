@@ -10,7 +10,7 @@ from ...text.records import Span
 from ...text.tags import scheme_tags
 from ..chain.stored import Stored, save_stored
 from ..manifest import Manifest
-from ..training.corpus import Corpus, languages_of, plain_sentences
+from ..training.corpus import Corpus, languages_of, plain_sentences, sentences_of
 from ..training.judging import Judge
 from ..training.settings import CrfSettings, LifelongSettings
 from .features import Features, fixed_features, known_features
@@ -32,12 +32,12 @@ def train_crf(corpora: Sequence[Corpus], judge: Judge, output: Path, settings: C
         if "vi" not in languages:
             raise UsageError("the lifelong CRF is for Vietnamese, which the gold lacks; use crf")
         parser = _add_parser(settings.treebank, output)
+    size = min(_PASSAGE_SENTENCES, -(-len(sentences_of(corpora)) // _FOLDS))
     passages = []
     for article in (article for corpus in corpora for article in corpus.articles):
         analysed = [analyse(each, parser) for each in plain_sentences(article, words=True)]
         pairs = list(zip(analysed, (each.outer for each in article.sentences), strict=True))
-        starts = range(0, len(pairs), _PASSAGE_SENTENCES)
-        passages += [pairs[start : start + _PASSAGE_SENTENCES] for start in starts]
+        passages += [pairs[start : start + size] for start in range(0, len(pairs), size)]
     stored, knowledge = fit_crf(passages, settings)
     manifest = Manifest(
         arch=LIFELONG if parser else "crf",
@@ -76,6 +76,8 @@ def _add_parser(treebank: Path | None, output: Path) -> Parser:
     if treebank is None:
         raise UsageError("--arch lifelong-crf needs --treebank, such as UD Vietnamese-VTB's train")
     reused = treebank / PARSER
+    if treebank.is_dir() and not reused.is_file():
+        raise UsageError(f"--treebank {treebank} holds no {PARSER}; name one .conllu file")
     model = reused.read_bytes() if reused.is_file() else train_parser(treebank)
     output.mkdir(parents=True, exist_ok=True)
     (output / PARSER).write_bytes(model)

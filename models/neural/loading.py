@@ -12,7 +12,7 @@ from ...text.viterbi import Floats
 from ..chain.shapes import SHAPES, shape_of
 from ..chain.stored import Stored, check_files, load_stored
 from ..chain.tagger import ChainTagger
-from ..hardware import pick_device
+from ..hardware import pick_device, place_worker
 from ..manifest import Manifest, read_manifest
 from ..tagger import Runtime
 
@@ -37,9 +37,7 @@ def load(folder: Path, runtime: Runtime) -> ChainTagger:
     network.load_state_dict(
         {name: torch.tensor(stored.arrays[name]) for name in network.state_dict()}
     )
-    if runtime.threads:
-        torch.set_num_threads(runtime.threads)
-    network.to(pick_device(runtime.device)).eval()
+    network.to(place_worker(pick_device(runtime.device), runtime)).eval()
     return neural_tagger(stored, network, read_manifest(folder))
 
 

@@ -24,7 +24,7 @@ class Design:
 class Network(nn.Module):
     def __init__(self, design: Design, symbols: int, tags: int, dropout: float = 0.0) -> None:
         super().__init__()
-        width = design.width
+        width, half = design.width, (design.width + 1) // 2
         self.symbols = nn.Embedding(symbols, width)
         self.shapes = nn.Embedding(len(SHAPES), width)
         nn.init.normal_(self.symbols.weight, std=0.3)
@@ -34,9 +34,9 @@ class Network(nn.Module):
             *(_encoder_layer(design, dropout) for _ in range(design.layers))
         )
         self.bilstm = (
-            nn.LSTM(width, width, batch_first=True, bidirectional=True) if design.bilstm else None
+            nn.LSTM(width, half, batch_first=True, bidirectional=True) if design.bilstm else None
         )
-        self.output = nn.Linear(2 * width if design.bilstm else width, tags)
+        self.output = nn.Linear(2 * half if design.bilstm else width, tags)
 
     def forward(self, symbols: Tensor, shapes: Tensor) -> Tensor:
         """Emissions (sentences, tokens, tags), for ids (sentences, tokens)."""

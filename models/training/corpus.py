@@ -1,8 +1,9 @@
 """Gold documents as labelled sentences on the tokens that the pipeline will make."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...text.gold.records import GoldDocument, token_spans
@@ -10,6 +11,8 @@ from ...text.language import identify_language
 from ...text.records import Sentence, Span, split_layers
 from ...text.sentences import split_sentences
 from ...text.words import segment_words
+
+_LEAST_LANGUAGE_SHARE = 0.05
 
 
 class Labelled(NamedTuple):
@@ -58,6 +61,18 @@ def plain_sentences(article: Article, *, words: bool) -> list[Sentence]:
     """As a tagger gets them in a run: with predicted words, never the corpus's own."""
     sentences = [Sentence(each.tokens, [], []) for each in article.sentences]
     return [*map(segment_words, sentences)] if words and article.lang == "vi" else sentences
+
+
+def label_articles(documents: Sequence[GoldDocument]) -> list[Article]:
+    """A language that is only guessed, and for few documents, is taken for a wrong guess."""
+    languages = [each.lang or identify_language(each.text) for each in documents]
+    counts = Counter(languages)
+    trusted = {each.lang for each in documents}
+    trusted |= {lang for lang in counts if counts[lang] >= _LEAST_LANGUAGE_SHARE * len(documents)}
+    return [
+        label_article(replace(each, lang=lang if lang in trusted else counts.most_common(1)[0][0]))
+        for each, lang in zip(documents, languages, strict=True)
+    ]
 
 
 def label_article(document: GoldDocument) -> Article:

@@ -18,13 +18,13 @@ def read_words(path: Path) -> list[Article]:
     """The words of CoNLL-U or column files, a file to an article."""
     articles = []
     for file in gold_files(path):
-        if sentences := [each for each in map(_labelled, _sentences(file)) if each.tokens]:
+        if sentences := [each for each in map(_labelled, written_words(file)) if each.tokens]:
             sample = " ".join(token for each in sentences[:50] for token in each.tokens)
             articles.append(Article(identify_language(sample), sentences))
     return articles
 
 
-def _sentences(file: Path) -> list[list[str]]:
+def written_words(file: Path) -> list[list[str]]:
     if file.suffix.lower() == ".conllu":
         return [[word.form for word in sentence] for sentence in read_treebank(file)]
     documents = read_gold(file)

@@ -14,7 +14,7 @@ from ...text.errors import UsageError, describe
 from ...text.viterbi import log_softmax
 from ..cache import cache_folder
 from ..checkpoints import BUNDLED_FOLDER, model_digest
-from ..hardware import has_fast_bfloat16, pick_device, usable_cores
+from ..hardware import has_fast_bfloat16, pick_device, place_worker, usable_cores
 from ..manifest import INNER_HEAD, INT8_WEIGHTS
 from ..tagger import Runtime
 from .layers import Affine, Network, dequantize, has_fast_path, network_from
@@ -84,14 +84,11 @@ def _torch_encoder(folder: Path, runtime: Runtime, device: str, probe: Sequence[
     from .general import GeneralEncoder
     from .packed import PackedEncoder
 
-    if runtime.threads:
-        torch.set_num_threads(runtime.threads)
     precision = runtime.precision
     if precision == "auto":
         precision = "fp16" if device == "cuda" else "bf16" if has_fast_bfloat16("cpu") else "fp32"
     dtype = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[precision]
-    if device == "cuda":
-        device = f"cuda:{runtime.worker % torch.cuda.device_count()}"
+    device = place_worker(device, runtime)
     model, network = _load(folder)
     if network:
         packed = PackedEncoder(network, device, dtype)

@@ -1,6 +1,7 @@
 """Grow a lifelong CRF's knowledge from a domain's unlabelled articles."""
 
 import argparse
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from .reading_flags import add_reading_flags, read_options_from
 
 if TYPE_CHECKING:
     from ...text.records import Sentence
+
+_log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from ...models.crf.lifelong import learn_in_place
+    from ...text.normalize import name_key
 
-    domain = " ".join(args.domain.casefold().split())
-    if not domain:
-        raise UsageError("--domain is empty")
+    domain = name_key(args.domain)
+    if not domain or args.domain_field:
+        raise UsageError("name the articles' one domain with --domain, and no --domain-field")
     if not args.model.is_dir():
         raise UsageError(f"model {args.model}: no such folder")
     before, after = learn_in_place(args.model, domain, _sentences(args))
@@ -43,8 +47,13 @@ def _sentences(args: argparse.Namespace) -> Iterator["Sentence"]:
     from ..inputs import read_inputs
 
     languages = read_manifest(args.model).languages
+    skipped = 0
     for document in read_inputs(args.inputs, read_options_from(args)):
         lang = document.lang or identify_language(document.text, languages)
         if lang in languages:
             sentences = split_document(document)
             yield from map(segment_words, sentences) if lang == "vi" else sentences
+        else:
+            skipped += 1
+    if skipped:
+        _log.warning("skipped %d articles in languages that the model lacks", skipped)

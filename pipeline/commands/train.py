@@ -1,6 +1,7 @@
 """Train a model on gold files."""
 
 import argparse
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import partial
@@ -77,7 +78,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ...models.training.corpus import Corpus, label_article, sentences_of
+    from ...models.training.corpus import Corpus, label_articles, sentences_of
     from ...models.training.judging import Judge
     from ...models.training.words import read_words
     from ...text.gold import read_gold
@@ -85,12 +86,15 @@ def execute(args: argparse.Namespace) -> int:
     settings, shares = _settings(args), _shares(args)
     if any((args.output / name).exists() for name in ("config.json", MANIFEST)):
         raise UsageError(f"{args.output} already holds a model; choose another --output")
+    nearest = next(each for each in [args.output, *args.output.absolute().parents] if each.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"--output: {nearest} is not a folder that can be written to")
 
     def corpus(path: Path) -> Corpus:
         if "words" in args:
             articles = read_words(path)
         else:
-            articles = [*map(label_article, read_gold(path, dict(args.map_label)))]
+            articles = label_articles(read_gold(path, dict(args.map_label)))
         if not articles:
             raise UsageError(f"{path} holds no gold documents")
         return Corpus(name=str(path), articles=articles, share=shares.get(path, 1.0))
@@ -113,6 +117,8 @@ def _settings(args: argparse.Namespace) -> object:
         foreign.add("share")
     if foreign:
         raise UsageError(f"--{min(foreign).replace('_', '-')} is not for --arch {args.arch}")
+    if getattr(args, "learning_rate", None) == 0 or getattr(args, "dropout", None) == 1:
+        raise UsageError("with --learning-rate 0 or --dropout 1, nothing is learnt")
     if args.vocabulary_text and "vocabulary_size" not in given:
         raise UsageError("--vocabulary-text needs --vocabulary-size")
     return SETTINGS[args.arch](**{name: getattr(args, name) for name in given})

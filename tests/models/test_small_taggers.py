@@ -2,6 +2,8 @@ import itertools
 import json
 import random
 import shutil
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -159,6 +161,30 @@ def test_a_training_sentence_does_not_know_its_own_names():
     assert hits == ["known S-PER Title", "known S-PER Title", "known O Title"]
 
 
+def test_one_short_column_file_still_teaches_the_use_of_known_names(nerbeam, tmp_path, out):
+    (tmp_path / "gold.conll").write_text("we O\nmet O\nBo B-PER\n\n" * 20)
+    assert nerbeam("train", tmp_path / "gold.conll", "--arch", "crf", "--output", out) == 0
+    assert "known S-PER Title" in json.loads((out / "symbols.json").read_text())["symbols"]
+
+
+def test_a_stray_guess_adds_no_language_and_a_stray_space_no_label(nerbeam, tmp_path, out):
+    entities = [{"start": 0, "end": 2, "label": " PER"}]
+    texts = ["李华住在北京的一个小区里。"] * 30 + ["Bo is at home."]
+    gold = write_jsonl(tmp_path / "zh.jsonl", [{"text": t, "entities": entities} for t in texts])
+    assert nerbeam("train", gold, "--arch", "hmm", "--output", out) == 0
+    assert json.loads((out / "nerbeam.json").read_text())["languages"] == ["zh"]
+    assert "B-PER" in json.loads((out / "symbols.json").read_text())["tags"]
+
+
+def test_threads_may_be_the_first_to_need_words():
+    program = (
+        "from concurrent.futures import ThreadPoolExecutor as Pool;"
+        "from nerbeam.text.words import Sentence, segment_words;"
+        "print(len([*Pool(4).map(segment_words, [Sentence(['Hà', 'Nội'], [], [])] * 8)]))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"8"
+
+
 def test_training_outranks_what_was_found_and_the_longest_name_wins():
     found = {("Hà Nội", "ORG"), ("Hà", "PER")}
     labels = Knowledge({"Hà Nội": "LOC"}, {"a": found | {("Mai", "PER")}, "b": found}).labels()
@@ -172,7 +198,7 @@ def test_knowledge_grows_by_domains_and_never_in_a_run(trained, nerbeam, run, tm
     text = "Bà Hằng đến Huế."
     news = write_jsonl(tmp_path / "news.jsonl", [{"text": text, "lang": "vi"}])
     weights, before = (model / "model.safetensors").read_bytes(), tag_with(model, text)[0]
-    for domain in ("Sport", "sport "):
+    for domain in ("Thể thao", "the\u0302\u0309 thao "):
         assert nerbeam("learn", news, "--model", model, "--domain", domain) == 0
         assert "Hằng" not in read_knowledge(model).labels()
     stored = (model / "knowledge.json").read_bytes()
@@ -191,6 +217,8 @@ def test_knowledge_grows_by_domains_and_never_in_a_run(trained, nerbeam, run, tm
         (["--arch", "bilstm-crf", "--no-bilstm"], "--no-bilstm is not for"),
         (["--arch", "lifelong-crf"], "needs --treebank"),
         (["--arch", "lifelong-crf", "--treebank", __file__], ":1: CoNLL-U has 10 columns"),
+        (["--arch", "ftcn", "--dropout", 1], "nothing is learnt"),
+        (["--arch", "crf", "--output", __file__], "not a folder"),
         (["--arch", "hmm", "--words"], "marks no words"),
     ],
 )

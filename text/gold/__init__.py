@@ -40,6 +40,7 @@ def gold_files(path: Path) -> list[Path]:
 
 def map_label(label: str, labels: Mapping[str, str]) -> str:
     """The label after the user's renaming, which ignores letter case and spelling variants."""
+    label = " ".join(label.split())
     wanted = canonical_label(label).upper()
     renamed = (new for old, new in labels.items() if canonical_label(old).upper() == wanted)
     return canonical_label(next(renamed, label))

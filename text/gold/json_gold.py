@@ -65,7 +65,7 @@ def _document(record: dict[str, Any], default_id: str) -> GoldDocument:
     for start, end, label, _ in spans:
         if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text)):
             raise ValueError(f"the span {start!r}-{end!r} is not within {len(text)} characters")
-        if not isinstance(label, str) or not label:
+        if not isinstance(label, str) or not label.strip():
             raise ValueError(f"the label {label!r} is not a name")
     own_id = fields.get("id", record.get("id"))
     return GoldDocument(
