@@ -32,8 +32,8 @@ VARIANTS = {
     "ftnn": FtcnSettings(feed_forward=True),
     "ftcn": FtcnSettings(),
     "ftcn-concat": FtcnSettings(join="concat"),
+    "bilstm-crf-bigrams": BilstmSettings(bigrams=True),
     "bilstm-crf-pretrained": BilstmSettings(embeddings=_PRETRAINED),
-    "ftcn-pretrained": FtcnSettings(embeddings=_PRETRAINED),
 }
 _TUNING_EVERY = 10
 _COMMON_F1 = 0.65

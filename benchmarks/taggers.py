@@ -21,10 +21,11 @@ from .timing import race
 _ROUNDS = 3
 
 
-def held_out(files: list[Path], on: str) -> list[Path]:
-    """Of every ten files in the order of their names, seven train, one is dev and two are test."""
-    places = {"train": range(3, 10), "dev": [2], "test": [0, 1]}[on]
-    return [file for index, file in enumerate(files) if index % 10 in places]
+def split(files: list[Path], on: str) -> tuple[list[Path], list[Path]]:
+    """Of every ten files by name, two are the test; for choosing settings, a third is dev."""
+    scored, first_trained = ((0, 1), 2) if on == "test" else ((2,), 3)
+    train = [file for index, file in enumerate(files) if index % 10 >= first_trained]
+    return train, [file for index, file in enumerate(files) if index % 10 in scored]
 
 
 def score(model: Path, gold: list[Path]) -> str:
@@ -66,19 +67,18 @@ def main() -> None:
     parser.add_argument("--on", choices=["dev", "test"], default="test")
     parser.add_argument("--speed", action="store_true", help="time them instead")
     args = parser.parse_args()
-    files = gold_files(args.data / "vlsp2016/train")
+    train, scored = split(gold_files(args.data / "vlsp2016/train"), args.on)
     flags = {"lifelong-crf": ["--treebank", args.data / "ud-vi/vi_vtb-ud-train.conllu"]}
     models = {"bundled": "bundled"}
     for arch in args.arch or ["hmm", "crf", "lifelong-crf", "bilstm-crf", "ftcn"]:
-        folder = args.models / arch
+        folder = args.models / f"{arch}-{args.on}"
         if not (folder / "nerbeam.json").exists():
-            train = ["train", *held_out(files, "train"), "--arch", arch, "--output", folder]
-            run_quietly(*train, *flags.get(arch, []))
+            run_quietly("train", *train, "--arch", arch, "--output", folder, *flags.get(arch, []))
         models[arch] = str(folder)
         if not args.speed:
-            print(f"{arch:<14}{score(folder, held_out(files, args.on))}", flush=True)
+            print(f"{arch:<14}{score(folder, scored)}", flush=True)
     if args.speed:
-        compare_speed(models, held_out(files, args.on))
+        compare_speed(models, scored)
 
 
 if __name__ == "__main__":

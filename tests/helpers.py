@@ -1,10 +1,12 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -52,7 +54,9 @@ def last_summary(output):
 def start(*args, **options):
     command = [sys.executable, "-m", "tests.scripted", *map(str, args)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, env=ENV, **pipes, **options)
+    # Under `pytest &`, children would inherit the shell's deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, env=ENV, **{"preexec_fn": hear} | pipes | options)
 
 
 def wait_for(condition, seconds=120):

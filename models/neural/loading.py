@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
     from .network import Network
 
-UNSEEN = 0
+# The rows of the symbols that stand for any unseen token, and for any unseen bigram.
+UNSEEN, UNSEEN_BIGRAM = 0, 1
 _BATCH_SENTENCES = 128
 
 check = check_files
@@ -51,7 +53,7 @@ def neural_tagger(stored: Stored, network: "Network", manifest: Manifest) -> Cha
         for batch in equal_batches([len(each.tokens) for each in sentences], _BATCH_SENTENCES):
             ids = token_ids([sentences[index].tokens for index in batch], rows)
             with torch.inference_mode():
-                scores = network(*ids.to(network.output.weight.device))
+                scores = network(ids.to(network.output.weight.device))
             emissions.update(zip(batch, scores.cpu().numpy(), strict=True))
         return np.concatenate([emissions[index] for index in range(len(sentences))])
 
@@ -59,12 +61,17 @@ def neural_tagger(stored: Stored, network: "Network", manifest: Manifest) -> Cha
 
 
 def token_ids(sentences: Sequence[Sequence[str]], rows: Mapping[str, int]) -> "Tensor":
-    """(2, sentences, tokens): the rows of the symbols, which are in lower case, and the shapes."""
+    """(3, sentences, tokens): the rows of each token's shape, its symbol and its bigram."""
     import torch
 
-    symbols = [[rows.get(token.lower(), UNSEEN) for token in each] for each in sentences]
     shapes = [[SHAPES.index(shape_of(token)) for token in each] for each in sentences]
-    return torch.from_numpy(np.array([symbols, shapes]))
+    tokens = [[rows.get(token.lower(), UNSEEN) for token in each] for each in sentences]
+    bigrams = [[rows.get(pair, UNSEEN_BIGRAM) for pair in bigrams_of(each)] for each in sentences]
+    return torch.from_numpy(np.array([shapes, tokens, bigrams]))
+
+
+def bigrams_of(tokens: Sequence[str]) -> list[str]:
+    return [f"{token} {following}".lower() for token, following in pairwise([*tokens, ""])]
 
 
 def equal_batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:

@@ -11,6 +11,9 @@ from torch import Tensor, nn
 
 from ..chain.shapes import SHAPES
 
+# At the published learning rate, a sublayer's output soon outgrows the input that it joins.
+_GAIN = 0.1
+
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
@@ -19,6 +22,7 @@ class Design:
     bilstm: bool = True
     feed_forward: bool = False
     join: str = "sum"
+    bigrams: bool = False
 
 
 class Network(nn.Module):
@@ -29,6 +33,7 @@ class Network(nn.Module):
         self.shapes = nn.Embedding(len(SHAPES), width)
         nn.init.normal_(self.symbols.weight, std=0.3)
         nn.init.zeros_(self.shapes.weight)
+        self.bigrams = design.bigrams
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.Sequential(
             *(_encoder_layer(design, dropout) for _ in range(design.layers))
@@ -38,9 +43,13 @@ class Network(nn.Module):
         )
         self.output = nn.Linear(2 * half if design.bilstm else width, tags)
 
-    def forward(self, symbols: Tensor, shapes: Tensor) -> Tensor:
-        """Emissions (sentences, tokens, tags), for ids (sentences, tokens)."""
-        hidden = self.layers(self.dropout(self.symbols(symbols) + self.shapes(shapes)))
+    def forward(self, ids: Tensor) -> Tensor:
+        """Emissions (sentences, tokens, tags), for the planes of `token_ids`."""
+        shapes, tokens, bigrams = ids
+        hidden = self.shapes(shapes) + self.symbols(tokens)
+        if self.bigrams:
+            hidden = hidden + self.symbols(bigrams)
+        hidden = self.layers(self.dropout(hidden))
         if self.bilstm:
             hidden = self.bilstm(hidden)[0]
         emissions: Tensor = self.output(self.dropout(hidden))
@@ -84,9 +93,11 @@ class _Joined(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.projection = nn.Linear(2 * width, width) if design.join == "concat" else None
         self.norm = nn.LayerNorm(width)
+        if self.projection:
+            nn.init.eye_(self.projection.weight)  # it starts by passing the input on
 
     def forward(self, hidden: Tensor) -> Tensor:
-        mixed = self.dropout(self.sublayer(hidden))
+        mixed = _GAIN * self.dropout(self.sublayer(hidden))
         joined = (
             self.projection(torch.cat([hidden, mixed], -1)) if self.projection else hidden + mixed
         )

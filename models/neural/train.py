@@ -18,11 +18,12 @@ from ..training.judging import Judge
 from ..training.loop import CHECKPOINT, fingerprint, fit
 from ..training.settings import BilstmSettings, FtcnSettings
 from .crf_layer import CrfLayer
-from .loading import UNSEEN, equal_batches, neural_tagger, token_ids
+from .loading import UNSEEN, UNSEEN_BIGRAM, bigrams_of, equal_batches, neural_tagger, token_ids
 from .network import Design, Network
 
 # A symbol seen n times is hidden with the chance r / (r + n), which teaches the unseen symbol.
 _RARITY = 0.5
+_USUAL_TOKENS = 32
 
 
 def train_neural(
@@ -32,7 +33,10 @@ def train_neural(
     torch.manual_seed(settings.seed)
     sentences = sentences_of(corpora)
     counts = Counter(token.lower() for each in sentences for token in each.tokens)
-    symbols = ["", *sorted(counts)]
+    if settings.bigrams:
+        pairs = Counter(pair for each in sentences for pair in bigrams_of(each.tokens))
+        counts.update({pair: count for pair, count in pairs.items() if count > 1})
+    symbols = ["", " ", *sorted(counts)]
     rows = {symbol: row for row, symbol in enumerate(symbols)}
     hiding = torch.tensor([_RARITY / (_RARITY + counts[symbol]) for symbol in symbols])
     tags = sorted({tag for each in sentences for tag in _bios(each)})
@@ -58,12 +62,13 @@ def train_neural(
         return [[drawn[index] for index in batch] for batch in rng.sample(batches, len(batches))]
 
     def loss(batch: list[Labelled]) -> Tensor:
-        ids, shapes = token_ids([each.tokens for each in batch], rows)
-        ids = ids.masked_fill(torch.rand(ids.shape) < hiding[ids], UNSEEN)
+        ids = token_ids([each.tokens for each in batch], rows)
+        for plane, unseen in zip(ids[1:], (UNSEEN, UNSEEN_BIGRAM), strict=True):
+            plane[torch.rand(plane.shape) < hiding[plane]] = unseen
         gold = torch.tensor([[*map(tags.index, _bios(each))] for each in batch], device=device)
-        losses: Tensor = layer(network(ids.to(device), shapes.to(device)), gold)
+        losses: Tensor = layer(network(ids.to(device)), gold)
         # Not the mean, which would give a sentence of a rare length a whole batch's weight.
-        return losses.sum() / (settings.batch_sentences * 32)
+        return losses.sum() / (settings.batch_sentences * _USUAL_TOKENS)
 
     def stored() -> Stored:
         weights = network.state_dict() | layer.state_dict()
@@ -91,10 +96,11 @@ def _bios(sentence: Labelled) -> list[str]:
 
 
 def _design(settings: BilstmSettings) -> Design:
+    design = Design(width=settings.width, bigrams=settings.bigrams)
     if not isinstance(settings, FtcnSettings):
-        return Design(width=settings.width)
-    return Design(
-        width=settings.width,
+        return design
+    return replace(
+        design,
         layers=settings.layers,
         bilstm=not settings.no_bilstm,
         feed_forward=settings.feed_forward,

@@ -36,11 +36,12 @@ class LifelongSettings(CrfSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class BilstmSettings:
-    epochs: int = 10
+    epochs: int = 8
     learning_rate: float = 0.01
     batch_sentences: int = 32
     width: int = 128
     dropout: float = 0.5
+    bigrams: bool = False
     embeddings: str | None = None
     seed: int = 0
 

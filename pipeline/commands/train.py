@@ -70,6 +70,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     count("--batch-sentences", "sentences in a batch")
     count("--width", "of the embeddings and layers")
     add("--dropout", "the share of values that is dropped", type=fraction, metavar="RATE")
+    switch("--bigrams", "also embed each pair of neighbouring tokens")
     add("--embeddings", "start from this transformer's embeddings", metavar="NAME")
     count("--layers", "encoder layers")
     switch("--no-bilstm", "put the CRF straight on the encoder")

@@ -30,7 +30,7 @@ VARIANTS = {
     "hmm": ["--arch", "hmm"],
     "crf": ["--arch", "crf"],
     "lifelong": ["--arch", "lifelong-crf", "--treebank", "{}/trees.conllu"],
-    "bilstm": ["--arch", "bilstm-crf", *SMALL],
+    "bilstm": ["--arch", "bilstm-crf", "--bigrams", *SMALL],
     "ftcn": ["--arch", "ftcn", *SMALL],
     "encoder": ["--arch", "ftcn", "--no-bilstm", "--join", "concat", *SMALL],
     "ftnn": ["--arch", "ftcn", "--feed-forward", "--embeddings", "{}/base", *SMALL],
