@@ -31,6 +31,8 @@ class Manifest:
     window_pieces: int = 256
     inner_tags: list[str] = field(default_factory=list)
     """The tags of a second classifier, for names inside names."""
+    relabel_below: float = 0.0
+    """A mention scored below this takes the label that its article mostly gives the name."""
     calibration: dict[str, list[float]] = field(default_factory=dict)
     """For the `outer` and `inner` names, the line that corrects their scores."""
 

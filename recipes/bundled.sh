@@ -15,4 +15,4 @@ exec nerbeam train --arch transformer --output "$output" \
   --map-label Date=O --map-label Money=O \
   --base sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
   --epochs 3 --learning-rate 1.8e-4 --batch-pieces 1024 --context-pieces 128 --augment --seed 0 \
-  --vocabulary-size 23500 --vocabulary-text "$data/news" --int8
+  --relabel-below 0.9 --vocabulary-size 23500 --vocabulary-text "$data/news" --int8

@@ -24,6 +24,11 @@ CASES = {
     "Tuyến Hà Nội-Hải Phòng": "LOC 6-12, LOC 13-22",
     "Xem https://example.org/tin" + "." * 40 + " Bà Lan ở Huế.": "PER 71-74, LOC 77-80",
 }
+# A real model needs a cue: Vinh is a given name as well as a city, and Orla Venn is invented.
+WITH_CUES = {text: CASES[text] for text in CASES if text not in (LONG, "Đến (Huế), rồi Vinh.")} | {
+    "Ông đến (Huế), rồi ra Vinh.": "LOC 9-12, LOC 22-26",
+    LONG.replace("Orla", "Mr"): "PER 2433-2437, LOC 2446-2452",
+}
 
 
 def spans(mentions):
@@ -31,9 +36,13 @@ def spans(mentions):
 
 
 @pytest.mark.parametrize("text", CASES, ids=range(len(CASES)))
-@pytest.mark.parametrize("tagger", ["scripted", "bundled"])
-def test_offsets(tag_with, model, tagger, text):
-    assert spans(tag_with(model if tagger == "scripted" else tagger, text)) == CASES[text]
+def test_offsets(tag_with, model, text):
+    assert spans(tag_with(model, text)) == CASES[text]
+
+
+@pytest.mark.parametrize("text", WITH_CUES, ids=range(len(WITH_CUES)))
+def test_offsets_with_the_bundled_model(tag_with, text):
+    assert spans(tag_with("bundled", text)) == WITH_CUES[text]
 
 
 @pytest.mark.parametrize(

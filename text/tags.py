@@ -78,7 +78,7 @@ def iob2_tags(spans: Sequence[Span], length: int) -> list[str]:
 
 def scheme_tags(spans: Sequence[Span], length: int, roles: str) -> list[str]:
     """The tags of spans that do not overlap. `roles`: of a first, middle, last and only token."""
-    first, middle, last, only = roles
+    first, middle, last, only = list(roles)
     tags = ["O"] * length
     for start, end, label, _ in spans:
         tags[start:end] = [f"{middle}-{label}"] * (end - start)

@@ -49,7 +49,8 @@ class TagSet:
         self._closes = np.array([may_close(tag) for tag in self.tags])
         self._allowed = self._joins | np.outer(self._closes, self._opens)
         self._has_chain = chain is not None
-        rules = zip((self._allowed, self._opens, self._closes), chain or (0, 0, 0), strict=True)
+        scores = chain or Chain(np.zeros(1), np.zeros(1), np.zeros(1))
+        rules = zip((self._allowed, self._opens, self._closes), scores, strict=True)
         self._chain = Chain(*(np.where(allowed, score, -np.inf) for allowed, score in rules))
 
     def __len__(self) -> int:

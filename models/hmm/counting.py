@@ -23,7 +23,8 @@ def count_hmm(tokens: Sequence[Sequence[str]], tags: Sequence[Sequence[str]]) ->
     moves = np.log(normalised(moves))
 
     counts = np.zeros((len(symbols), edge))
-    np.add.at(counts, ([symbols[token] for each in tokens for token in each], path[path < edge]), 1)
+    emitted = np.array([symbols[token] for each in tokens for token in each])
+    np.add.at(counts, (emitted, path[path < edge]), 1)
     # Witten-Bell: a state keeps as much mass for new symbols as it has shown distinct ones.
     shapes = np.array([SHAPES.index(shape_of(token)) for token in symbols])
     novelty = np.full((len(SHAPES), edge), _SMOOTHING)

@@ -77,7 +77,9 @@ def fit(
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     if next(model.parameters()).device.type == "cpu":
         _pool_dropout(model)
-    weights = {name: each for name, each in model.named_parameters() if each.requires_grad}
+    weights: dict[str, Tensor] = {
+        name: each for name, each in model.named_parameters() if each.requires_grad
+    }
     groups = [
         {"params": [each for each in weights.values() if each.ndim > 1], "weight_decay": 0.02},
         {"params": [each for each in weights.values() if each.ndim <= 1], "weight_decay": 0.0},

@@ -11,6 +11,7 @@ class TransformerSettings:
     learning_rate: float = 1.5e-4
     batch_pieces: int = 1024
     context_pieces: int = 128
+    relabel_below: float = 0.0
     augment: bool = False
     vocabulary_size: int | None = None
     int8: bool = False

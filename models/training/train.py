@@ -59,6 +59,7 @@ def train_transformer(
         context_pieces=settings.context_pieces,
         window_pieces=min(_WINDOW_PIECES, model.config.max_position_embeddings - 2),
         inner_tags=inner_tags,
+        relabel_below=settings.relabel_below,
     )
     pieces = PieceEncoder.of(tokenizer)
     maker = ExampleMaker(

@@ -1,7 +1,7 @@
 """Reads each token at its first piece, in windows, and decodes valid spans."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain, islice, pairwise
 from typing import Protocol
@@ -14,6 +14,7 @@ from ...text.tags import parse_tag, spans_from_tags
 from ...text.viterbi import Floats, TagSet
 from ..calibration import calibrated
 from ..manifest import Manifest
+from ..relabelling import relabel_doubtful
 from .pieces import MAX_PIECES_PER_TOKEN, PieceEncoder
 from .windows import Ints, plan_windows
 
@@ -51,6 +52,7 @@ class TransformerTagger:
         self._tags = list(tags)
         self._width = len(tags) + len(manifest.inner_tags)
         self._calibration = manifest.calibration
+        self._relabel_below = manifest.relabel_below
         self._context = manifest.context_pieces
         frame = len(pieces.opening) + len(pieces.closing)
         self._window = max(manifest.window_pieces - frame, MAX_PIECES_PER_TOKEN)
@@ -61,22 +63,33 @@ class TransformerTagger:
     def tag(self, documents: Sequence[Sequence[Sentence]]) -> list[list[list[Span]]]:
         units = [[self._units(sentence) for sentence in document] for document in documents]
         lengths = [len(sentence) for document in units for sentence in document]
-        logits = self._logits(units)
-        spans = self._outer.decode(logits[:, : len(self._outer)], lengths)
-        spans = [calibrated(each, self._calibration.get("outer", ())) for each in spans]
+        logits, split = self._logits(units), len(self._outer)
+        spans = self._layer("outer", self._outer, logits[:, :split], lengths, documents)
+        if below := self._relabel_below:
+            spans = [relabel_doubtful(*each, below) for each in zip(documents, spans, strict=True)]
         if self._inner:
-            inner = self._inner.decode(logits[:, len(self._outer) :], lengths)
-            inner = [calibrated(each, self._calibration.get("inner", ())) for each in inner]
-            spans = [*map(_with_inner, spans, inner)]
-        if self._needs_words:
-            spans = [*map(_on_tokens, spans, (each for doc in documents for each in doc))]
-        remaining = iter(spans)
-        return [list(islice(remaining, len(document))) for document in documents]
+            inner = self._layer("inner", self._inner, logits[:, split:], lengths, documents)
+            spans = [[*map(_with_inner, *layers)] for layers in zip(spans, inner, strict=True)]
+        return spans
 
     def raw_tags(self, sentences: Sequence[list[str]]) -> list[list[str]]:
         """Each token's likeliest tag, with no constraints, for one document's ready tokens."""
         best = iter(self._logits([sentences])[:, : len(self._tags)].argmax(-1).tolist())
         return [[self._tags[index] for index in islice(best, len(each))] for each in sentences]
+
+    def _layer(
+        self,
+        layer: str,
+        tags: TagSet,
+        logits: Floats,
+        lengths: list[int],
+        documents: Sequence[Sequence[Sentence]],
+    ) -> list[list[list[Span]]]:
+        line = self._calibration.get(layer, ())
+        spans: Iterator[list[Span]] = (calibrated(s, line) for s in tags.decode(logits, lengths))
+        if self._needs_words:
+            spans = map(_on_tokens, spans, chain.from_iterable(documents))
+        return [list(islice(spans, len(document))) for document in documents]
 
     def _units(self, sentence: Sentence) -> list[str]:
         if not self._needs_words:

@@ -61,6 +61,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--base", "the checkpoint to start from; `bundled` is ours", metavar="NAME")
     count("--batch-pieces", "pieces in a batch")
     add("--context-pieces", "read sentences together up to N pieces", type=int, metavar="N")
+    add("--relabel-below", "one label for a name in an article", type=fraction, metavar="SCORE")
     switch("--augment", "swap names, and vary case and diacritics")
     count("--vocabulary-size", "keep the N most useful pieces")
     switch("--int8", "store the weights in a quarter of the space")
