@@ -23,7 +23,7 @@ class Manifest:
     languages: list[str] = field(default_factory=list)
     """The languages that the model covers; empty when it does not say."""
     unit: str | None = None
-    """`token`, or `word` for models that want words joined by `_`; None to go by the tokenizer."""
+    """`token`, `compound` (`Young-hoon` is one) or `word` (joined by `_`); None to work it out."""
     scheme: str | None = None
     """`iob1` when `I-` opens a mention, `iob2` when not; None to find out by trying the model."""
     context_pieces: int = 0

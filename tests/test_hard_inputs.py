@@ -63,6 +63,11 @@ def test_a_later_piece_splits_no_name(tag_with, bert_ner):
     assert spans(tag_with(bert_ner, LONG)) == CASES[LONG]
 
 
+def test_initials_and_hyphens_split_no_name(tag_with, bert_ner):
+    text = "The report by J. Russell and Kang Young-hoon named Nagorno-Karabakh."
+    assert spans(tag_with(bert_ner, text)) == "PER 14-24, PER 29-44, LOC 51-67"
+
+
 def test_a_name_broken_across_lines(tag_with, model):
     prose = "The board of the old harbour met on a wet Monday to hear from one Orla Venn, who had "
     text = "Wall approved\n" + textwrap.fill(prose + "come a long way to speak. " * 4, 72)

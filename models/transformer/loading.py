@@ -78,6 +78,14 @@ def _manifest(folder: Path, config: dict[str, Any]) -> Manifest:
     limits = [config.get("max_position_embeddings", 512) - 2, tokenizer.get("model_max_length")]
     return replace(
         manifest,
-        unit=manifest.unit or ("word" if tokenizer_class.startswith("Phobert") else "token"),
+        unit=manifest.unit or _unit(tokenizer_class, _tags(config)),
         window_pieces=int(min(manifest.window_pieces, *filter(None, limits))),
     )
+
+
+def _unit(tokenizer_class: str, tags: list[str]) -> str:
+    """A checkpoint has learned tags only for the first piece of each of its corpus's tokens."""
+    if tokenizer_class.startswith("Phobert"):
+        return "word"
+    from_ontonotes = any(tag.endswith("GPE") for tag in tags)  # which splits at hyphens
+    return "token" if from_ontonotes else "compound"

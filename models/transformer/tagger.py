@@ -1,13 +1,14 @@
 """Reads each token at its first piece, in windows, and decodes valid spans."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain, islice, pairwise
 from typing import Protocol
 
 import numpy as np
 
+from ...text.compounds import compound_ranges
 from ...text.records import Sentence, Span
 from ...text.sentences import split_sentences
 from ...text.tags import parse_tag, spans_from_tags
@@ -25,6 +26,12 @@ PROBE = (
     "Shares rose 4% in Frankfurt after the European Central Bank left its rates unchanged. "
     "It rained all week, and the match was put off."
 )
+
+# For a model that reads several tokens as one, the tokens of each such unit.
+_UNIT_RANGES: dict[str | None, Callable[[Sentence], list[tuple[int, int]]]] = {
+    "word": Sentence.word_ranges,
+    "compound": compound_ranges,
+}
 
 
 class Encoder(Protocol):
@@ -45,7 +52,8 @@ class TransformerTagger:
     def __init__(
         self, encoder: Encoder, pieces: PieceEncoder, tags: Sequence[str], manifest: Manifest
     ) -> None:
-        self._needs_words = manifest.unit == "word"
+        self._ranges_of = _UNIT_RANGES.get(manifest.unit)
+        self._joiner = "_" if manifest.unit == "word" else ""
         self._encoder = encoder
         self._lanes = ThreadPoolExecutor(encoder.lanes)
         self._pieces = pieces
@@ -87,15 +95,17 @@ class TransformerTagger:
     ) -> list[list[list[Span]]]:
         line = self._calibration.get(layer, ())
         spans: Iterator[list[Span]] = (calibrated(s, line) for s in tags.decode(logits, lengths))
-        if self._needs_words:
-            spans = map(_on_tokens, spans, chain.from_iterable(documents))
+        if self._ranges_of:
+            spans = map(_on_tokens, spans, map(self._ranges_of, chain.from_iterable(documents)))
         return [list(islice(spans, len(document))) for document in documents]
 
     def _units(self, sentence: Sentence) -> list[str]:
-        if not self._needs_words:
+        if not self._ranges_of:
             return sentence.tokens
-        words = (" ".join(sentence.tokens[start:end]) for start, end in sentence.word_ranges())
-        return [word.replace(" ", "_") for word in words]
+        units = (sentence.tokens[start:end] for start, end in self._ranges_of(sentence))
+        joined = [*map(self._joiner.join, units)]
+        # A column file's own tokens may be words with spaces.
+        return [each.replace(" ", "_") for each in joined] if self._joiner else joined
 
     def _logits(self, documents: Sequence[Sequence[list[str]]]) -> Floats:
         """(tokens, tags). A window that comes again, as in a reprint, is run once."""
@@ -178,6 +188,5 @@ def _with_inner(outer: list[Span], inner: list[Span]) -> list[Span]:
     ]
 
 
-def _on_tokens(spans: list[Span], sentence: Sentence) -> list[Span]:
-    words = sentence.word_ranges()
-    return [span._replace(start=words[span.start][0], end=words[span.end - 1][1]) for span in spans]
+def _on_tokens(spans: list[Span], units: list[tuple[int, int]]) -> list[Span]:
+    return [span._replace(start=units[span.start][0], end=units[span.end - 1][1]) for span in spans]

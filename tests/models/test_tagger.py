@@ -149,6 +149,15 @@ def test_a_word_model_gets_joined_words_and_gives_token_spans(tmp_path):
     assert [span[:3] for span in tagger.tag([[words]])[0][0]] == [(2, 4, "LOC")]
 
 
+@pytest.mark.parametrize(
+    ("place", "units"), [("LOC", ["York-based", "firm"]), ("GPE", ["York", "-", "based", "firm"])]
+)
+def test_a_checkpoint_reads_hyphens_as_its_corpus_did(tmp_path, place, units):
+    folder = tiny.save(tmp_path / "tiny", tags=["O", f"B-{place}", f"I-{place}"])
+    tagger = loading.load(folder, Runtime(device="cpu", precision="fp32"))
+    assert tagger._units(*split_sentences("York-based firm")) == units
+
+
 @pytest.mark.parametrize("shape", ["bert", "phobert"])
 def test_text_past_a_real_window(tmp_path, tag_with, shape):
     mentions = tag_with(tiny.save(tmp_path / "tiny", shape), "the rain fell and " * 60)
