@@ -133,7 +133,7 @@ class _TaggerHandler(ModelHandler[Shard, Shard, dict[str, Tagger]]):
         model: dict[str, Tagger],
         inference_args: dict[str, Any] | None = None,
     ) -> Iterable[Shard]:
-        return [steps.tag(shard, model) for shard in batch]
+        return [steps.tag(shard, model, self._tagging) for shard in batch]
 
     def should_skip_batching(self) -> bool:
         return True

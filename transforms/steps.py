@@ -1,7 +1,8 @@
 """The stages as plain functions on shards. The transforms and `nerbeam tag` both use these."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -45,12 +46,17 @@ def split(shard: Shard, tagging: Tagging) -> Shard:
 
 
 def segment(shard: Shard, tagging: Tagging) -> Shard:
+    """The words that a model reads. Those that are only stored are left to `tag`."""
+    needed = {lang for lang, spec in tagging.models.items() if spec.needs_words}
+    return _segment(shard, tagging, needed)
+
+
+def _segment(shard: Shard, tagging: Tagging, languages: Collection[str]) -> Shard:
     segmenters = _load_segmenters(tagging)
 
     def step(article: Article) -> Article:
         lang, sentences = article.document.lang or "", article.sentences
-        wanted = tagging.words or tagging.models[lang].needs_words
-        if not wanted or any(each.word_heads for each in sentences):
+        if lang not in languages or any(each.word_heads for each in sentences):
             return article
         if lang in segmenters:
             return replace(article, sentences=with_words(segmenters[lang], sentences))
@@ -87,7 +93,24 @@ def _load_gazetteers(tagging: Tagging, lang: str) -> "list[Gazetteer]":
     return [load_gazetteer(spec.name, spec.digest) for spec in specs]
 
 
-def tag(shard: Shard, taggers: Mapping[str, Tagger]) -> Shard:
+def tag(shard: Shard, taggers: Mapping[str, Tagger], tagging: Tagging) -> Shard:
+    """A network runs outside the GIL, so the remaining words are segmented meanwhile."""
+    if not tagging.words:
+        return _tag(shard, taggers)
+    with ThreadPoolExecutor(1) as beside:
+        pending = beside.submit(_segment, Shard(articles=shard.articles), tagging, tagging.models)
+        tagged, worded = _tag(shard, taggers), pending.result()
+    articles = [*map(_with_words_of, tagged.articles, worded.articles)]
+    return replace(tagged, articles=articles, tally=tagged.tally + worded.tally)
+
+
+def _with_words_of(tagged: Article, worded: Article) -> Article:
+    if worded.error:
+        return worded
+    return tagged if tagged.error else replace(tagged, sentences=worded.sentences)
+
+
+def _tag(shard: Shard, taggers: Mapping[str, Tagger]) -> Shard:
     articles = list(shard.articles)
     waiting: dict[Tagger, list[int]] = {}
     for index, article in enumerate(articles):
@@ -128,4 +151,4 @@ def decode(shard: Shard, tagging: Tagging) -> Shard:
 def extract(shard: Shard, tagging: Tagging) -> Shard:
     """Every stage in turn, with no pipeline around them."""
     segmented = segment(split(shard, tagging), tagging)
-    return decode(tag(segmented, load_taggers(tagging)), tagging)
+    return decode(tag(segmented, load_taggers(tagging), tagging), tagging)
