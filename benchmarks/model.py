@@ -30,7 +30,8 @@ def contender(encoder: Any, sequences: list[Any]) -> Contender:
 
     def work(_: int) -> float:
         with ThreadPoolExecutor(encoder.lanes) as lanes:
-            list(lanes.map(run, encoder.batches(lengths)))
+            # As in the tagger, a single lane is this thread.
+            list((lanes.map if encoder.lanes > 1 else map)(run, encoder.batches(lengths)))
         return sum(lengths)
 
     return work

@@ -55,7 +55,10 @@ class TransformerTagger:
         self._ranges_of = _UNIT_RANGES.get(manifest.unit)
         self._joiner = "_" if manifest.unit == "word" else ""
         self._encoder = encoder
-        self._lanes = ThreadPoolExecutor(encoder.lanes)
+        # In another thread, torch would start a second OpenMP team, and both teams would slow down.
+        self._map: Callable[..., Iterator[None]] = (
+            ThreadPoolExecutor(encoder.lanes).map if encoder.lanes > 1 else map
+        )
         self._pieces = pieces
         self._tags = list(tags)
         self._width = len(tags) + len(manifest.inner_tags)
@@ -121,7 +124,7 @@ class TransformerTagger:
                 results[index] = logits[start:end]
 
         # After an error or Ctrl-C, `map` drops the batches that have not begun.
-        deque(self._lanes.map(run, batches), maxlen=0)
+        deque(self._map(run, batches), maxlen=0)
         logits = np.concatenate([results[index] for index in [*order, -1]])
         if not np.isfinite(logits).all():
             raise FloatingPointError("the model's scores are not finite; try --precision fp32")

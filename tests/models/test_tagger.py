@@ -1,5 +1,6 @@
 import itertools
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -66,6 +67,20 @@ def sentence(tokens):
 def decode(tags, chosen, **options):
     logits = 5 * np.eye(len(tags), dtype=np.float32)[[*map(tags.index, chosen.split())]]
     return [span[:3] for span in TagSet(tags, **options).decode(logits, [len(logits)])[0]]
+
+
+def test_a_single_lane_is_the_callers_thread():
+    threads = set()
+
+    class OneLane(Fake):
+        lanes = 1
+
+        def logits(self, sequences, reads):
+            threads.add(threading.current_thread())
+            return super().logits(sequences, reads)
+
+    fake_tagger(OneLane()).tag([[sentence(NAME)]])
+    assert threads == {threading.current_thread()}
 
 
 def test_a_name_on_every_seam():
