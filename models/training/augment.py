@@ -11,9 +11,9 @@ from .corpus import Article, Labelled
 _SWAPPED_LABELS = {"PER", "LOC", "ORG"}
 _SWAP_RATE = 0.15
 _Respelling = tuple[float, Callable[[str], str]]
-_ANY_LANGUAGE: list[_Respelling] = [(0.03, str.lower), (0.015, str.upper)]
+_ANY_LANGUAGE: list[_Respelling] = [(0.03, str.lower), (0.025, str.upper)]
 _VIETNAMESE: list[_Respelling] = [
-    (0.09, lambda token: strip_diacritics(token).lower()),
+    (0.22, lambda token: strip_diacritics(token).lower()),
     (0.025, strip_diacritics),
     (0.1, tones_early),
     (0.15, tones_late),
