@@ -8,20 +8,17 @@ import pyarrow.compute as pc
 from .arrow import among, look_up, only, strings, with_column, without
 from .folder import Change
 from .merges import Merge, find_merges
-from .names import summed, update_name_counts
+from .names import summed, total_counts, update_name_counts
 from .schemas import SCHEMAS
 
 ENTITIES = "entities/all"
 _CHANGES = "_entity_changes/all"
 _MAX_ALIASES = 20
-_SPELLING = ["entity_id", "label", "text", "kb_id", "defined_as"]
-# Counts are summed whenever this many rows have been read, which bounds their memory.
-_ROWS_BETWEEN_SUMS = 1_000_000
 
 
 def rebuild_entities(change: Change) -> None:
     update_name_counts(change)
-    counts = _all_counts(change)
+    counts = total_counts(change.scan("_names"))
     acronyms = counts.filter(counts["defined_as"].is_valid())
     definitions = summed(acronyms, ["entity_id", "defined_as"])
     entities = _entities(counts)
@@ -30,20 +27,6 @@ def rebuild_entities(change: Change) -> None:
     _note_changes(change, entities)
     change.put(ENTITIES, entities)
     change.note(entities_stale=False, settled_run_id=change.manifest.run_id)
-
-
-def _all_counts(change: Change) -> pa.Table:
-    schema = SCHEMAS["_names"]
-    waiting = [schema.empty_table()]
-
-    def total() -> pa.Table:
-        return summed(pa.concat_tables(waiting), _SPELLING).select(schema.names).cast(schema)
-
-    for rows in change.scan("_names"):
-        waiting.append(rows)
-        if sum(map(len, waiting[1:])) >= _ROWS_BETWEEN_SUMS:
-            waiting = [total()]
-    return total()
 
 
 def _entities(counts: pa.Table) -> pa.Table:

@@ -1,5 +1,7 @@
 """Each part's counts of names, kept so that a night rereads only the parts that it changed."""
 
+from collections.abc import Iterable, Iterator
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,6 +20,9 @@ SUMS = [
     ("first_seen", "min"),
     ("last_seen", "max"),
 ]
+# Counts are summed whenever this many rows have been read, which bounds their memory.
+_ROWS_BETWEEN_SUMS = 1_000_000
+_SPELLING = ["entity_id", "label", "text", "kb_id", "defined_as"]
 _MENTION_COLUMNS = "doc_key entity_id label text origin published kb_id refers_to refers_by".split()
 
 
@@ -36,7 +41,8 @@ def update_name_counts(change: Change) -> None:
         key = f"{part_key('_names', part)}-{basis}"
         if key not in unused:
             plain = records["doc_key"].filter(records["plain"])
-            change.put(key, _count_names(change.read(mentions, _MENTION_COLUMNS), own, plain))
+            batches = _whole_documents(change.batches(mentions, _MENTION_COLUMNS))
+            change.put(key, total_counts(_count_names(rows, own, plain) for rows in batches))
         unused.discard(key)
     for key in unused:
         change.drop(key)
@@ -47,6 +53,32 @@ def summed(rows: pa.Table, keys: list[str], *more: tuple[str, str]) -> pa.Table:
     sums = [*SUMS, *more]
     grouped = rows.group_by(keys, use_threads=False).aggregate(sums)
     return grouped.rename_columns({f"{column}_{how}": column for column, how in sums})
+
+
+def total_counts(batches: Iterable[pa.Table]) -> pa.Table:
+    schema = SCHEMAS["_names"]
+    waiting = [schema.empty_table()]
+
+    def total() -> pa.Table:
+        return summed(pa.concat_tables(waiting), _SPELLING).select(schema.names).cast(schema)
+
+    for rows in batches:
+        waiting.append(rows.cast(schema))
+        if sum(map(len, waiting[1:])) >= _ROWS_BETWEEN_SUMS:
+            waiting = [total()]
+    return total()
+
+
+def _whole_documents(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """The same rows, cut only between documents, so that none is counted twice."""
+    held: list[pa.Table] = []
+    for rows in filter(len, batches):
+        if cut := pc.index(rows["doc_key"], rows["doc_key"][-1]).as_py():
+            yield pa.concat_tables([*held, rows[:cut]])
+            held = []
+        held.append(rows[cut:])
+    if held:
+        yield pa.concat_tables(held)
 
 
 def _reprints(parts: list[pa.Table]) -> pa.Array:
@@ -83,5 +115,4 @@ def _count_names(mentions: pa.Table, reprints: pa.ChunkedArray, plain: pa.Chunke
             "last_seen": mentions["published"],
         }
     )
-    keys = ["entity_id", "label", "text", "kb_id", "defined_as"]
-    return summed(rows, keys).select(SCHEMAS["_names"].names)
+    return summed(rows, _SPELLING).select(SCHEMAS["_names"].names)

@@ -1,5 +1,6 @@
 import pytest
 
+from nerbeam.store.folder import Snapshot
 from tests import scripted
 from tests.helpers import gold_document, rows, write_jsonl
 
@@ -49,6 +50,21 @@ def test_counts_dates_and_reprints(run, tmp_path, out):
     assert (row["first_seen"].day, row["last_seen"].day) == (1, 3)
 
 
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_a_document_counts_once_across_row_groups(run, tmp_path, out, monkeypatch, size):
+    batches = Snapshot.batches
+
+    def small_batches(*args):
+        for table in batches(*args):
+            yield from (table[at : at + size] for at in range(0, len(table), size))
+
+    monkeypatch.setattr(Snapshot, "batches", small_batches)
+    records = [{"text": "Ở Thanh Hóa. " * times} for times in (3, 5, 1)]
+    run(write_jsonl(tmp_path / "a.jsonl", records), "--skip-words")
+    (row,) = rows(out, "entities")
+    assert (row["mention_count"], row["document_count"]) == (9, 3)
+
+
 def test_what_is_merged(entities):
     found = entities(
         f"{VI} [tỉnh Khánh Hòa|LOC], [Khánh Hoà|LOC], [TP.HCM|LOC] và [TPHCM|LOC].",
@@ -69,7 +85,8 @@ def test_what_is_merged(entities):
 def test_what_is_in_doubt_stays_apart(entities):
     found = entities(
         f"{VI} [tỉnh Thanh Hóa|LOC], [thành phố Thanh Hóa|LOC] và [Thanh Hóa|LOC].",
-        f"{VI} [xã Hòa Bình|LOC]" + ", [Hòa Bình|LOC]" * 6,
+        f"{VI} [huyện Hòa Bình|LOC]" + ", [Hòa Bình|LOC]" * 6,
+        f"{VI} [xã Minh Khai|LOC], [Minh Khai|LOC], [tỉnh Đồng Bằng|LOC] và [đồng bằng|LOC].",
         f"{VI} [Lê Hùng|PER], [Lê Hưng|PER], [Thành Lân|PER], [Thanh Lan|PER], [Hồ Chí Minh|PER].",
         f"{VI} [TP.HCM|LOC], [quận 1|LOC] và [1|LOC].",
         f"{VI} [thành phố Mexico|LOC], [thủ đô Thái Lan|LOC], [Thái Lan|LOC]"
