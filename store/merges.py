@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..text.abbreviations import (
+    DISTRICT_PREFIXES,
     MAJOR_PREFIXES,
     MAY_BE_ABBREVIATED,
     PREFIXES,
@@ -25,7 +26,7 @@ from .arrow import among, only, strings
 # The share of the evidence that one reading needs over all the others.
 _PREFIX_MAJORITY = 0.9
 _ACRONYM_MAJORITY = 0.8
-# A bare name this many times commoner than its commune, or an acronym than its definitions,
+# A bare name this many times commoner than its district, or an acronym than its definitions,
 # mostly means something else.
 _MOST_USES_PER_EVIDENCE = 5
 _MOST_USES_PER_CITY = 30
@@ -146,9 +147,11 @@ def _without_prefix(entities: pa.Table, spellings: _Spellings) -> _Pairs:
         if not bare or count < _PREFIX_MAJORITY * sum(map(_mentions, prefixed.values())):
             continue
         most = _MOST_USES_PER_CITY if prefix in MAJOR_PREFIXES else _MOST_USES_PER_EVIDENCE
-        # `thủ đô Thái Lan` is no other name for the country.
-        is_distinct = prefix in MAJOR_PREFIXES or (" " in name and prefix != "thủ đô")
-        if is_distinct and _mentions(bare) <= most * count:
+        # `thủ đô Thái Lan` is no other name for the country, and a commune's name recurs in other
+        # provinces and on streets.
+        is_distinct = prefix in MAJOR_PREFIXES or (" " in name and prefix in DISTRICT_PREFIXES)
+        is_common_noun = all(each.name.islower() for each in bare)
+        if is_distinct and not is_common_noun and _mentions(bare) <= most * count:
             yield bare[0], prefixed[prefix][0]
 
 

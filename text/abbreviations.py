@@ -6,7 +6,8 @@ from .normalize import name_key
 
 # Beneath these, many places share each name.
 MAJOR_PREFIXES = ("tỉnh", "thành phố")
-PREFIXES = (*MAJOR_PREFIXES, "thủ đô", "thị xã", "thị trấn", "quận", "huyện", "phường", "xã")
+DISTRICT_PREFIXES = ("thị xã", "quận", "huyện")
+PREFIXES = (*MAJOR_PREFIXES, *DISTRICT_PREFIXES, "thủ đô", "thị trấn", "phường", "xã")
 
 _OPENINGS = {
     "LOC": {"tp": "thành phố", "tx": "thị xã", "q": "quận", "p": "phường", "h": "huyện"},
