@@ -147,12 +147,17 @@ def _without_prefix(entities: pa.Table, spellings: _Spellings) -> _Pairs:
         if not bare or count < _PREFIX_MAJORITY * sum(map(_mentions, prefixed.values())):
             continue
         most = _MOST_USES_PER_CITY if prefix in MAJOR_PREFIXES else _MOST_USES_PER_EVIDENCE
-        # `thủ đô Thái Lan` is no other name for the country, and a commune's name recurs in other
-        # provinces and on streets.
-        is_distinct = prefix in MAJOR_PREFIXES or (" " in name and prefix in DISTRICT_PREFIXES)
-        is_common_noun = all(each.name.islower() for each in bare)
-        if is_distinct and not is_common_noun and _mentions(bare) <= most * count:
+        is_name = not all(each.name.islower() for each in bare)
+        if is_name and _is_distinct(name, prefix, count) and _mentions(bare) <= most * count:
             yield bare[0], prefixed[prefix][0]
+
+
+def _is_distinct(name: str, prefix: str, prefixed_mentions: int) -> bool:
+    """Not `thủ đô Thái Lan`, nor a commune, whose name recurs in other provinces and on streets."""
+    if " " in name:
+        return prefix in MAJOR_PREFIXES or prefix in DISTRICT_PREFIXES
+    # One word seen once is often a nickname or half a name: `thành phố Cảng`.
+    return prefix in MAJOR_PREFIXES and prefixed_mentions > 1
 
 
 def _acronyms(entities: pa.Table, definitions: pa.Table, forest: _Forest) -> _Pairs:

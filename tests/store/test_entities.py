@@ -87,10 +87,12 @@ def test_what_is_in_doubt_stays_apart(entities):
         f"{VI} [tỉnh Thanh Hóa|LOC], [thành phố Thanh Hóa|LOC] và [Thanh Hóa|LOC].",
         f"{VI} [huyện Hòa Bình|LOC]" + ", [Hòa Bình|LOC]" * 6,
         f"{VI} [xã Minh Khai|LOC], [Minh Khai|LOC], [tỉnh Đồng Bằng|LOC] và [đồng bằng|LOC].",
+        f"{VI} [thành phố Cảng|LOC] và [Cảng|LOC].",
         f"{VI} [Lê Hùng|PER], [Lê Hưng|PER], [Thành Lân|PER], [Thanh Lan|PER], [Hồ Chí Minh|PER].",
         f"{VI} [TP.HCM|LOC], [quận 1|LOC] và [1|LOC].",
-        f"{VI} [thành phố Mexico|LOC], [thủ đô Thái Lan|LOC], [Thái Lan|LOC]"
-        + ", [Mexico|LOC]" * 40,
+        f"{VI} [thủ đô Thái Lan|LOC], [Thái Lan|LOC]"
+        + ", [thành phố Mexico|LOC]" * 2
+        + ", [Mexico|LOC]" * 70,
         "[Le Hung|PER] joined [Air Bay|ORG] ([AB|ORG]).",
         "So did [Ash Bank|ORG] ([AB|ORG]).",
     )
