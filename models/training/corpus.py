@@ -129,15 +129,17 @@ def label_articles(documents: Sequence[GoldDocument]) -> list[LabelledArticle]:
 def _languages(stated: Sequence[str | None], texts: Sequence[str]) -> list[str]:
     """Each text's language.
 
-    If a language is guessed for only a few texts and stated for none, the guess is taken to be
-    wrong, and those texts get the commonest language.
+    If a language is stated for none, and guessed for few of the texts and few of the characters,
+    the guess is taken to be wrong, and those texts get the commonest language.
     """
     found = [lang or identify_language(text) for lang, text in zip(stated, texts, strict=True)]
     counts = Counter(found)
-    trusted = {
-        *stated,
-        *(lang for lang in counts if counts[lang] >= _LEAST_LANGUAGE_SHARE * len(found)),
-    }
+    chars: Counter[str] = Counter()
+    for lang, text in zip(found, texts, strict=True):
+        chars[lang] += len(text)
+    trusted = set(stated)
+    for sizes in counts, chars:
+        trusted |= {lang for lang in sizes if sizes[lang] >= _LEAST_LANGUAGE_SHARE * sizes.total()}
     return [lang if lang in trusted else counts.most_common(1)[0][0] for lang in found]
 
 

@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 from nerbeam.models.checkpoints import BUNDLED_FOLDER
 from nerbeam.models.decoding.chances import chances_by_label, spread_over_tokens
 from nerbeam.models.tagger import Runtime
-from nerbeam.models.training.corpus import Labelled
+from nerbeam.models.training.corpus import Labelled, unlabelled_articles
 from nerbeam.models.training.shaping import keep_layers
 from nerbeam.models.training.student import Student
 from nerbeam.models.training.targets import Labels
@@ -21,7 +21,7 @@ from nerbeam.models.transformer.exits import Stopping, Survivors
 from nerbeam.models.transformer.pieces import PieceEncoder
 from nerbeam.models.transformer.windows import CAPITALS
 from nerbeam.pipeline.cli import main
-from nerbeam.text.records import Span
+from nerbeam.text.records import Document, Span
 from tests.helpers import gold_document, write_jsonl
 from tests.models import tiny
 from tests.models.test_encoders import CUDA
@@ -228,3 +228,10 @@ def test_teachers_are_averaged_and_gold_has_the_last_word():
     np.testing.assert_allclose(
         merged, [[0, 1, 0, 0, 0], [0.8, 0, 0, 0, 0.2], [0.9, 0, 0, 0.1, 0]], atol=1e-6
     )
+
+
+@pytest.mark.parametrize(("copies", "lang"), [(1, "vi"), (20, "en")])
+def test_one_long_article_keeps_its_language_among_many_headlines(copies, lang):
+    headlines = [Document(text="Giá xăng giảm từ chiều nay")] * 40
+    article = Document(text="It was the end of the week. " * copies)
+    assert [each.lang for each in unlabelled_articles([*headlines, article])][-2:] == ["vi", lang]
