@@ -164,10 +164,14 @@ def _info(
         inner_tags=labels.inner_tags,
         relabel_below=settings.relabel_below,
         marks_capitals=settings.capitals or old.marks_capitals,
-        exit_doubt=settings.exit_doubt or old.exit_doubt,
-        exit_name_doubt=settings.exit_name_doubt or old.exit_name_doubt,
+        exit_doubt=_given_or(settings.exit_doubt, old.exit_doubt),
+        exit_name_doubt=_given_or(settings.exit_name_doubt, old.exit_name_doubt),
         exit_neighbours=settings.exit_neighbours or old.exit_neighbours,
     )
+
+
+def _given_or(given: float | None, inherited: float) -> float:
+    return inherited if given is None else given
 
 
 def _count_tokens(

@@ -125,6 +125,13 @@ def test_a_base_keeps_its_labels_unless_told_otherwise(school, tmp_path, tag_wit
     assert sorted(label for _, label in names) == labels.split()
 
 
+def test_a_doubt_of_zero_overrides_the_bases(school, tmp_path):
+    flags = ["--teacher", school / "student", "--unlabelled", school / "news.jsonl"]
+    assert not train(*flags, "--exit-doubt", 0, "--output", tmp_path)
+    info = json.loads((tmp_path / "nerbeam.json").read_text())
+    assert (info["exit_doubt"], info["exit_neighbours"]) == (0, 1)
+
+
 def test_by_default_speeding_up_only_adds_exits(school, tmp_path, tag_with):
     teacher, news = school / "teacher", school / "news.jsonl"
     assert not train("--teacher", teacher, "--unlabelled", news, "--output", tmp_path)
