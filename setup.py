@@ -31,7 +31,7 @@ setup(
         "": ["py.typed"],
         "nerbeam.knowledge.base": ["bundled/*"],
         "nerbeam.knowledge.phrases": ["*.toml"],
-        "nerbeam.models": ["bundled/*"],
+        "nerbeam.models": ["bundled/*", "fast/*"],
         "nerbeam.pipeline.browsing": ["static/*", "templates/*"],
         "nerbeam.pipeline.pages": ["templates/*"],
     },

@@ -8,18 +8,19 @@ from ..store.storage import Storage, is_remote
 from ..store.storage.copies import local_copy, local_folder_copy
 from ..text.errors import UsageError
 from .hub import hub_snapshot
+from .info import INFO_FILE
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
-BUNDLED_FOLDERS = {BUNDLED: BUNDLED_FOLDER}
+BUNDLED_FOLDERS = {BUNDLED: BUNDLED_FOLDER, "fast": BUNDLED_FOLDER.with_name("fast")}
 DEFAULT_STORAGE = Storage()
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes", ".udpipe"}
 _TABLE_FILES = {".csv", ".tsv", ".txt", ".parquet", ".pq"}
 
 
 def find_checkpoint(name: str, storage: Storage = DEFAULT_STORAGE) -> Path:
-    """The bundled model, a local folder or gazetteer, or the local copy of a remote one."""
-    if name in BUNDLED_FOLDERS:
+    """A bundled model, a local folder or gazetteer, or the local copy of a remote one."""
+    if is_bundled(name):
         return BUNDLED_FOLDERS[name]
     if is_remote(name):
         return _copy(name.rstrip("/"), storage)
@@ -29,6 +30,12 @@ def find_checkpoint(name: str, storage: Storage = DEFAULT_STORAGE) -> Path:
     if not path.is_dir() and not is_table(path):
         raise UsageError(f"model {name}: no such folder")
     return path.resolve()
+
+
+def is_bundled(name: str) -> bool:
+    """In the first release, `fast` could only be the user's own folder, so such a model wins."""
+    is_users = any(Path(name, each).is_file() for each in ("config.json", INFO_FILE))
+    return name == BUNDLED or (name in BUNDLED_FOLDERS and not is_users)
 
 
 def is_on_hub(name: str) -> bool:

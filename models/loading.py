@@ -14,9 +14,9 @@ from ..text.errors import NerbeamError, UsageError, describe
 from ..text.language import language_code
 from .checkpoints import (
     BUNDLED,
-    BUNDLED_FOLDERS,
     DEFAULT_STORAGE,
     find_checkpoint,
+    is_bundled,
     is_on_hub,
     is_table,
     model_digest,
@@ -164,4 +164,4 @@ def inspect_model(
         return replace(spec, storage=storage)
     if is_on_hub(name):
         return replace(spec, revision=folder.name)
-    return spec if name in BUNDLED_FOLDERS else replace(spec, name=str(folder))
+    return spec if is_bundled(name) else replace(spec, name=str(folder))

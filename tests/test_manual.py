@@ -35,7 +35,7 @@ def test_the_demo_the_readme_and_every_python_example(nerbeam, tmp_path, monkeyp
             assert capsys.readouterr().out.strip(), program
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "models/bundled/README.md"], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("models/*/README.md")], ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
         name, _, anchor = target.partition("#")

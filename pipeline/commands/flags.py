@@ -58,7 +58,8 @@ def add_model_flags(parser: Flags) -> None:
         action="append",
         default=[],
         metavar="[LANG=]NAME",
-        help="a folder, URL or Hugging Face NAME[@REVISION]; one per language (default: bundled)",
+        help="bundled (the default), fast, a folder, a URL or a Hugging Face NAME[@REVISION]; "
+        "one per language",
     )
     parser.add_argument(
         "--segmenter",

@@ -1,4 +1,4 @@
-"""Floors under the bundled model. The gold is model-written and model-labelled, and held out."""
+"""Floors under the bundled models. The gold is model-written and model-labelled, and held out."""
 
 import json
 from pathlib import Path
@@ -9,16 +9,34 @@ GOLD = Path(__file__).parent / "gold"
 
 
 @pytest.mark.parametrize(
-    ("lang", "floors"),
+    ("model", "lang", "floors"),
     [
-        ("vi", {"as written": 0.93, "capitals": 0.52, "lower-no-diacritics": 0.75}),
-        ("en", {"as written": 0.94, "capitals": 0.72}),
+        ("bundled", "vi", {"as written": 0.93, "capitals": 0.52, "lower-no-diacritics": 0.75}),
+        ("bundled", "en", {"as written": 0.94, "capitals": 0.72}),
+        ("fast", "vi", {"as written": 0.95, "capitals": 0.8, "lower-no-diacritics": 0.64}),
+        ("fast", "en", {"as written": 0.91, "capitals": 0.82}),
     ],
 )
-def test_f1_stays_above_its_floor(nerbeam, out, lang, floors):
+def test_f1_stays_above_its_floor(nerbeam, out, model, lang, floors):
     flags = [f"--respell={kind}" for kind in floors if kind != "as written"]
-    assert nerbeam("evaluate", GOLD / f"{lang}.muc", *flags, "--output", out) == 0
+    assert nerbeam("evaluate", GOLD / f"{lang}.muc", *flags, "--model", model, "--output", out) == 0
     metrics = json.loads((out / "metrics.json").read_text())
     scores = {"as written": metrics, **metrics["respelled"]}
     for kind, floor in floors.items():
         assert scores[kind]["f1"] >= floor, kind
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("TỔNG BÍ THƯ TÔ LÂM THĂM HÀN QUỐC", {"TÔ LÂM": "PER", "HÀN QUỐC": "LOC"}),
+        ("Ông Nguyễn Văn Được làm Chủ tịch", {"Nguyễn Văn Được": "PER"}),
+        (
+            "các bộ Công an, Quốc phòng, Tài chính",
+            {"Công an": "ORG", "Quốc phòng": "ORG", "Tài chính": "ORG"},
+        ),
+        ("Số ca Covid-19 tăng ở Hà Nội.", {"Covid-19": "MISC", "Hà Nội": "LOC"}),
+    ],
+)
+def test_the_fast_model_reads_headlines(tag_with, text, names):
+    assert {each.text: each.label for each in tag_with("fast", text)} == names

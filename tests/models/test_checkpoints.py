@@ -6,7 +6,8 @@ import pytest
 import sentencepiece
 import transformers
 
-from nerbeam.models.loading import choose_models
+from nerbeam.models.checkpoints import BUNDLED_FOLDERS, find_checkpoint
+from nerbeam.models.loading import choose_models, inspect_model
 from nerbeam.models.training.corpus import Corpus, Labelled, LabelledArticle, in_words
 from nerbeam.models.transformer.loading import load_tokenizer
 from nerbeam.models.transformer.pieces import PieceEncoder
@@ -104,3 +105,12 @@ def test_phobert_as_a_base_is_trained_on_words(nerbeam, tmp_path, tag_with, caps
     assert json.loads((model / "nerbeam.json").read_text())["unit"] == "word"
     found = tag_with(model, "Tôi đến Hà Nội .")
     assert [(each.text, each.label) for each in found] == [("Hà Nội", "LOC")]
+
+
+def test_a_users_model_called_fast_wins_over_ours(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "fast").mkdir()  # such as an output folder
+    assert find_checkpoint("fast") == BUNDLED_FOLDERS["fast"]
+    (tmp_path / "fast").rmdir()
+    tiny.save(tmp_path / "fast", "bert")
+    assert inspect_model("fast").name == str(tmp_path / "fast")

@@ -9,7 +9,7 @@ import pytest
 import torch
 import transformers
 
-from nerbeam.models.checkpoints import BUNDLED_FOLDER
+from nerbeam.models.checkpoints import BUNDLED_FOLDERS
 from nerbeam.models.hardware import is_ampere_or_later, pick_device
 from nerbeam.models.loading import choose_models, load_tagger
 from nerbeam.models.tagger import Runtime
@@ -104,10 +104,10 @@ def test_int8_is_refused_where_it_cannot_run(checkpoints):
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=CUDA)])
-@pytest.mark.parametrize("name", ["bundled", "bert"])
+@pytest.mark.parametrize("name", ["bundled", "fast", "bert"])
 def test_real_models_keep_their_tags(request, name, device):
     name = request.getfixturevalue("bert_ner") if name == "bert" else name
-    path = ROOT / "examples/articles" / ("vi.jsonl" if name == "bundled" else "en.jsonl")
+    path = ROOT / "examples/articles" / ("vi.jsonl" if name in BUNDLED_FOLDERS else "en.jsonl")
     texts = [json.loads(line)["text"] for line in path.read_text().splitlines()]
     sentences = [each.tokens for text in texts for each in split_sentences(text)]
     spec = choose_models([name])["en"]
@@ -119,5 +119,6 @@ def test_real_models_keep_their_tags(request, name, device):
     assert (fast == exact).mean() > 0.99
 
 
-def test_the_bundled_model_is_small():
-    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.iterdir()) <= 32_000_000
+@pytest.mark.parametrize(("name", "most"), [("bundled", 32_000_000), ("fast", 10_000_000)])
+def test_the_bundled_models_are_small(name, most):
+    assert sum(path.stat().st_size for path in BUNDLED_FOLDERS[name].iterdir()) <= most
