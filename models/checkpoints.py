@@ -33,7 +33,7 @@ def find_checkpoint(name: str, storage: Storage = DEFAULT_STORAGE) -> Path:
 
 
 def is_bundled(name: str) -> bool:
-    """In the first release, `fast` could only be the user's own folder, so such a model wins."""
+    """A model of the user's own called `fast` wins, so that commands which name it keep working."""
     is_users = any(Path(name, each).is_file() for each in ("config.json", INFO_FILE))
     return name == BUNDLED or (name in BUNDLED_FOLDERS and not is_users)
 
