@@ -1,4 +1,4 @@
-"""Joins the model-labelled Vietnamese gold with the news that it was drawn from.
+"""Joins the model-labelled gold with the news that it was drawn from.
 
     python -m benchmarks.labelled gold DATA OUT
     python -m benchmarks.labelled rest DATA OUT
@@ -22,6 +22,7 @@ from typing import Any
 LABELS = Path(__file__).parent / "labels"
 # In characters. A shorter line, such as a photo credit, recurs in unrelated articles.
 SHORTEST_REPOST = 40
+SPAN = ("start", "end", "label")
 Record = dict[str, Any]
 
 
@@ -44,7 +45,7 @@ def read_gold(data: Path) -> dict[str, list[Record]]:
     """By names such as `vi_posts_test`. An id starts with the hash of the whole text."""
     labels = {path.stem: list(read_lines(path)) for path in sorted(LABELS.glob("*.jsonl"))}
     wanted = {row["hash"] for rows in labels.values() for row in rows}
-    articles = (row for path in sorted(data.glob("recent/vi_*")) for row in read_lines(path))
+    articles = (row for path in sorted(data.glob("recent/*")) for row in read_lines(path))
     texts = {key: text for row in articles for key, text in _texts(row).items() if key in wanted}
     if missing := len(wanted) - len(texts):
         sys.exit(f"{missing:,} of the labelled texts are not in {data / 'recent'}")
@@ -52,7 +53,9 @@ def read_gold(data: Path) -> dict[str, list[Record]]:
     for name, rows in labels.items():
         for row in rows:
             key, (start, end) = row.pop("hash"), row.pop("range", (0, None))
-            record = {"id": f"{key}:{start}", "lang": "vi", "text": texts[key][start:end]}
+            record = {"id": f"{key}:{start}", "lang": name[:2], "text": texts[key][start:end]}
+            if "names" in row:
+                row["entities"] = [dict(zip(SPAN, each, strict=True)) for each in row.pop("names")]
             gold[f"{name}_{row.pop('split')}"].append(record | row)
     return gold
 
@@ -77,8 +80,7 @@ def write_rest(data: Path, output: Path) -> dict[str, Path]:
     output.mkdir(parents=True, exist_ok=True)
     written = {}
     for path in sorted(data.glob("recent/*.jsonl.gz")):
-        articles = read_lines(path)
-        rest = filterfalse(is_labelled, articles) if path.name.startswith("vi_") else articles
+        rest = filterfalse(is_labelled, read_lines(path))
         written[path.stem] = write_lines(output / path.stem, rest)
     return written
 
