@@ -8,7 +8,7 @@ from ..store.storage import Storage, is_remote
 from ..store.storage.copies import local_copy, local_folder_copy
 from ..text.errors import UsageError
 from .hub import hub_snapshot
-from .info import INFO_FILE
+from .info import INFO_FILE, read_model_info
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
@@ -30,6 +30,30 @@ def find_checkpoint(name: str, storage: Storage = DEFAULT_STORAGE) -> Path:
     if not path.is_dir() and not is_table(path):
         raise UsageError(f"model {name}: no such folder")
     return path.resolve()
+
+
+def base_of(folder: Path) -> Path:
+    """The folder that holds a model's tokenizer and most of its weights: its own, if no adapter."""
+    info = read_model_info(folder)
+    if info.base is None:
+        return folder
+    try:
+        base = find_checkpoint(info.base)
+    except UsageError as error:
+        raise UsageError(f"it is an adapter, and needs its base {error}") from error
+    if info.base_digest not in (None, model_digest(base)):
+        raise UsageError(f"it is an adapter, and its base {info.base} has changed since training")
+    return base
+
+
+def pinned(name: str) -> tuple[str, str | None]:
+    """A name that finds this checkpoint from anywhere, and its hash unless a commit pins it."""
+    folder = find_checkpoint(name)
+    if is_remote(name) or is_bundled(name):
+        return name, model_digest(folder)
+    if is_on_hub(name):
+        return f"{name.partition('@')[0]}@{folder.name}", None
+    return str(folder), model_digest(folder)
 
 
 def is_bundled(name: str) -> bool:

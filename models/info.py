@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ..text.errors import UsageError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 INFO_FILE = "nerbeam.json"
 WEIGHTS = "model.safetensors"
 INT8_WEIGHTS = "model.int8.safetensors"
+ADAPTER = "adapter.safetensors"
 SEGMENTER = "hmm-words"
 INNER_HEAD = "inner_head.safetensors"
 EXITS = "exits.safetensors"
@@ -21,6 +22,10 @@ class ModelInfo:
 
     format_version: int = FORMAT_VERSION
     arch: str = "transformer"
+    base: str | None = None
+    """For an adapter, the checkpoint that it changes: `NAME@COMMIT` on the hub, or a folder."""
+    base_digest: str | None = None
+    """For a base that no commit pins, the hash of its files."""
     languages: list[str] = field(default_factory=list)
     """The languages that the model covers; empty when it does not say."""
     unit: str | None = None

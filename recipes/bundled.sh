@@ -1,27 +1,19 @@
 #!/usr/bin/env bash
-# Trains the bundled model. Usage: recipes/bundled.sh DATA OUTPUT
-# models/bundled/README.md lists the corpora that DATA must hold.
-set -euo pipefail
-data=${1:?the folder of corpora} output=${2:?the model folder to write}
-first="${output%/}-first-stage"
+# Trains the default model as WORK/bundled. Usage: recipes/bundled.sh DATA WORK
+source "$(dirname "$0")/common.sh"
 
-# glibc would hand each batch's memory back to the system, and fault it in again for the next.
-export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000
+# It goes on from the first release's weights, which that commit's recipes/bundled.sh made.
+mkdir -p "$work/released"
+git archive fda7dc2:models/bundled | tar -x -C "$work/released"
+[[ -s $work/renamed.conll ]] || python recipes/renamed.py "$data" 1 >"$work/renamed.conll"
+exits=(--exits --exit-doubt 0.004 --exit-name-doubt 0.001 --exit-neighbours 3)
 
-train() {
-  nerbeam train --arch transformer \
-    "$data/vlsp2018/train" "$data/vlsp2016/train" "$data/conll2003/eng.train" "$data/worldwide/train" \
-    --dev "$data/vlsp2018/dev" --dev "$data/conll2003/eng.testa" \
-    --map-label NORP=MISC --map-label Product=MISC --map-label Facility=LOC \
-    --map-label Date=O --map-label Money=O \
-    --batch-pieces 1024 --context-pieces 128 --augment --relabel-below 0.9 --int8 "$@"
-}
-
-[[ -f $first/nerbeam.json ]] || train --output "$first" \
-  --base sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
-  --share "$data/vlsp2016/train=0.5" --share "$data/worldwide/train=0.5" \
-  --epochs 3 --learning-rate 1.8e-4 --seed 0 --vocabulary-size 23500 --vocabulary-text "$data/news"
-
-train --output "$output" --base "$first" \
-  --share "$data/vlsp2016/train=0.3" --share "$data/worldwide/train=0.6" \
-  --epochs 4 --learning-rate 1.4e-4 --seed 1
+# First it learns to read capitals and to leave by its exits, on a broad mix of public gold.
+train broad --base "$work/released" \
+  "$gold"/{vlsp2016,vlsp2018,conll,finer_ord,news_tweets}.jsonl \
+  "$data/worldwide/train" "$work/renamed.conll" \
+  --share="$gold"/{vlsp2016.jsonl=0.35,vlsp2018.jsonl=0.3,conll.jsonl=0.25} \
+  --share="$gold"/{finer_ord.jsonl=0.4,news_tweets.jsonl=0.5} \
+  --share={"$data/worldwide/train=0.25","$work/renamed.conll=0.2"} \
+  --dev="$gold"/{vlsp2018,conll}_dev.jsonl \
+  --epochs 1 --learning-rate 1e-4 --batch-pieces 1024 --seed 1 "${exits[@]}"

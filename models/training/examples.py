@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..info import ModelInfo
 from ..transformer.pieces import PieceEncoder
@@ -26,6 +27,8 @@ class Example(NamedTuple):
     sizes: Ints
     """How many pieces each token has."""
     targets: Targets
+    unstated: NDArray[np.bool_]
+    """For each outer tag, whether its corpus would write `O` in its place."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,11 +45,11 @@ class ExampleMaker:
         examples: list[Example] = []
         for corpus in corpora:
             augmenter = Augmenter(corpus.articles) if self.settings.augment else None
-            nested = corpus.nested
+            nested, unstated = corpus.nested, self.labels.unstated_in(corpus)
             for article in corpus.draw(epoch, seed):
                 for passage in self._passages(article, rng):
                     altered = augmenter.alter(passage, article.lang, rng) if augmenter else passage
-                    examples += self._examples(altered, nested=nested)
+                    examples += self._examples(altered, unstated, nested=nested)
         rng.shuffle(examples)
         lengths = [len(example.pieces) for example in examples]
         batches = batch_by_length(lengths, self.settings.batch_pieces)
@@ -70,7 +73,9 @@ class ExampleMaker:
         if passage:
             yield passage
 
-    def _examples(self, passage: Sequence[Labelled], *, nested: bool) -> Iterator[Example]:
+    def _examples(
+        self, passage: Sequence[Labelled], unstated: NDArray[np.bool_], *, nested: bool
+    ) -> Iterator[Example]:
         pieces = self.encoder.encode([token for each in passage for token in each.tokens])
         rows = [
             self.labels.of_gold(each, nested=nested) if each.taught is None else each.taught
@@ -82,4 +87,4 @@ class ExampleMaker:
         for start, end, _, _ in plan_windows(offsets, [0, len(pieces)], context=0, window=window):
             framed = np.array(self.encoder.frame(pieces[start:end]))
             opening = len(self.encoder.opening)
-            yield Example(framed, opening, np.array(sizes[start:end]), targets[start:end])
+            yield Example(framed, opening, np.array(sizes[start:end]), targets[start:end], unstated)

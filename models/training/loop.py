@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -81,7 +82,9 @@ def fit(
     checkpoint: Path,
     fingerprint: str,
     after_epoch: Callable[[int], None],
+    classifier_boost: float = 1.0,
 ) -> None:
+    """`classifier_boost` multiplies the learning rate of the classifiers."""
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     device = next(model.parameters()).device
     if device.type == "cpu":
@@ -89,9 +92,13 @@ def fit(
     weights: dict[str, Tensor] = {
         name: each for name, each in model.named_parameters() if each.requires_grad
     }
+    alike = defaultdict(list)
+    for name, each in weights.items():
+        boost = classifier_boost if ".classifier." in name else 1.0
+        alike[0.02 if each.ndim > 1 else 0.0, boost].append(each)
     groups = [
-        {"params": [each for each in weights.values() if each.ndim > 1], "weight_decay": 0.02},
-        {"params": [each for each in weights.values() if each.ndim <= 1], "weight_decay": 0.0},
+        {"params": members, "weight_decay": decay, "boost": boost}
+        for (decay, boost), members in alike.items()
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     resumed_epoch, resumed_step = _restore(checkpoint, fingerprint, weights, optimizer, device)
@@ -111,8 +118,9 @@ def fit(
         mean_loss = None
         for step in steps:
             done = (epoch + (step + 0.5) / len(batches)) / epochs
+            rate = learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             for group in optimizer.param_groups:
-                group["lr"] = learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                group["lr"] = rate * group["boost"]
             loss = loss_of(batches[step])
             loss.backward()
             nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)

@@ -18,6 +18,7 @@ class TransformerSettings:
     vocabulary_from: str | None = None
     int8: bool = False
     seed: int = 0
+    adapter: bool = False
     teacher: Sequence[str] = ()
     only_gold_labels: bool = False
     capitals: bool = False
@@ -28,6 +29,9 @@ class TransformerSettings:
     exit_doubt: float | None = None
     exit_name_doubt: float | None = None
     exit_neighbours: int | None = None
+
+
+ADAPTER_DEFAULTS = {"base": "large", "learning_rate": 6e-4, "batch_pieces": 640, "epochs": 2}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,18 +15,22 @@ from ..transformer.weights import TwoLayerHead, load_inner_head, load_model
 from .targets import Labels
 
 
-def with_classifiers(base: Path, labels: Labels, device: str) -> Any:
+def with_classifiers(base: Path, labels: Labels, device: str, *, merge: bool) -> Any:
     """The base model with new classifiers. A tag that the base has keeps its trained weights."""
-    old, _ = load_model(base)
     model, _ = load_model(
         base,
-        id2label=dict(enumerate(labels.outer_tags)),
+        merge=merge,
         ignore_mismatched_sizes=True,
         # On a CPU, the fused attention kernel's backward pass halves the speed of training.
         attn_implementation="eager" if device == "cpu" else None,
     )
-    old_tags = [old.config.id2label[index] for index in range(old.config.num_labels)]
-    _inherit(model.classifier, labels.outer_tags, old.classifier, old_tags)
+    config, old_head = model.config, model.classifier
+    old_tags = [config.id2label[index] for index in range(config.num_labels)]
+    config.id2label = dict(enumerate(labels.outer_tags))
+    config.label2id = {tag: index for index, tag in config.id2label.items()}
+    model.num_labels = config.num_labels
+    model.classifier = nn.Linear(old_head.in_features, config.num_labels)
+    _inherit(model.classifier, labels.outer_tags, old_head, old_tags)
     if labels.inner:
         inner = nn.Linear(model.classifier.in_features, len(labels.inner_tags))
         if (base / INNER_HEAD).exists():
@@ -53,12 +57,12 @@ def _inherit(head: Any, tags: list[str], old_head: Any, old_tags: list[str]) -> 
                 head.bias[row] = old_head.bias[alike].mean()
 
 
-def keep_layers(model: Any, count: int, *, had_exits: bool) -> None:
-    """Evenly spaced ones, or the first ones if exits have taught those to tag on their own."""
+def keep_layers(model: Any, count: int, *, first: bool) -> None:
+    """The first ones, or else evenly spaced ones."""
     layers = model.base_model.encoder.layer
     if count > len(layers):
         raise UsageError(f"--layers: the base has only {len(layers)}")
-    last = count - 1 if had_exits else len(layers) - 1
+    last = count - 1 if first else len(layers) - 1
     kept = np.linspace(0, last, count).round().astype(int)
     model.base_model.encoder.layer = nn.ModuleList(layers[index] for index in kept)
     model.config.num_hidden_layers = count

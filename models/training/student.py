@@ -12,6 +12,7 @@ from ...text.viterbi import Floats
 from ..hardware import has_fast_bfloat16
 from ..transformer.exits import Stopping, Survivors
 from ..transformer.general import padded_inputs, padded_logits
+from ..transformer.layers import has_fast_path
 from ..transformer.windows import Ints, batch_by_length, packed_reads
 from .examples import Example
 from .targets import Labels
@@ -29,7 +30,7 @@ class Reading(NamedTuple):
 
     rows: Ints
     hidden: Tensor
-    """Empty if the network has no exits."""
+    """Empty unless the network is shaped like BERT."""
     logits: Tensor
     is_last: bool
 
@@ -45,6 +46,7 @@ class Student(nn.Module):
         super().__init__()
         self.model, self.exits = model, exits
         self.labels, self.stopping = labels, stopping
+        self._is_packed = has_fast_path(model.config.to_dict())
         self._pieces_read = self._layers_run = 0
 
     def batches(self, lengths: Sequence[int]) -> list[list[int]]:
@@ -71,12 +73,16 @@ class Student(nn.Module):
             name_doubt=factor * self.stopping.name_doubt,
         )
         every, firsts = self.targets(batch)
+        lengths = [len(each.pieces) for each in batch]
+        unstated = np.repeat([each.unstated for each in batch], lengths, axis=0)
+        as_outside = torch.from_numpy(unstated).to(every.device)
         total = torch.zeros((), device=every.device)
         for rows, _, logits, is_last in self.readings([each.pieces for each in batch], stopping):
             if is_last:
-                total += self.cross_entropy(logits, firsts[rows])
+                total += self.cross_entropy(logits, firsts[rows], as_outside[rows])
             else:  # every piece must be sure for its token to stop, so every piece learns
-                total += _EXITS_WEIGHT / len(self.exits) * self.cross_entropy(logits, every[rows])
+                loss = self.cross_entropy(logits, every[rows], as_outside[rows])
+                total += _EXITS_WEIGHT / len(self.exits) * loss
         return total / sum(len(each.sizes) for each in batch)
 
     def targets(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
@@ -92,18 +98,21 @@ class Student(nn.Module):
         device = self.model.device
         return torch.from_numpy(every).to(device), torch.from_numpy(firsts).to(device)
 
-    def cross_entropy(self, logits: Tensor, targets: Tensor) -> Tensor:
+    def cross_entropy(
+        self, logits: Tensor, targets: Tensor, as_outside: Tensor | None = None
+    ) -> Tensor:
+        """`as_outside` (pieces, outer tags) marks the tags that all count as a target of `O`."""
         split = len(self.labels.outer_tags)
-        outer, inner = (
-            -(targets[:, tags] * logits[:, tags].log_softmax(1)).sum()
-            for tags in (slice(split), slice(split, None))
-        )
-        return outer + _INNER_WEIGHT * inner
+        outer, inner = logits[:, :split].log_softmax(1), logits[:, split:].log_softmax(1)
+        if as_outside is not None:
+            outside = outer.masked_fill(~as_outside, -torch.inf).logsumexp(1, keepdim=True)
+            outer = torch.cat([outside, outer[:, 1:]], 1)
+        return -(targets * torch.cat([outer, _INNER_WEIGHT * inner], 1)).sum()
 
     def readings(self, sequences: Sequence[Ints], stopping: Stopping | None) -> list[Reading]:
         device = self.model.device
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(str(device))):
-            if self.exits:
+            if self._is_packed:
                 return [*self._through_exits(sequences, stopping)]
             logits = padded_logits(self.model, sequences).float()
             return [Reading(np.arange(len(logits)), torch.empty(0), logits, is_last=True)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..decoding.chances import Chances
 from .corpus import Corpus, Labelled, Targets, sentences_of
@@ -40,6 +41,15 @@ class Labels(NamedTuple):
         inner[:, :1] = nested
         self._write_spans(targets, sentence)
         return targets
+
+    def unstated_in(self, corpus: Corpus) -> NDArray[np.bool_]:
+        """Which outer tags the corpus would write as `O`: that, and those of labels it never uses.
+
+        Its `O` must not teach against them. A corpus with no names at all is meant to.
+        """
+        is_taught = any(each.taught is not None for each in sentences_of([corpus]))
+        stated = self.outer if is_taught else labels_of([corpus]).outer or self.outer
+        return np.array([True, *(label not in stated for label in self.outer for _ in "BI")])
 
     def averaged(self, votes: Sequence[Sequence[Chances]], tokens: int) -> Targets:
         """From the teachers' chances for each layer. A label is left to those that have it."""

@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from ...formats.gold import map_label
 from ...text.errors import UsageError
 from ...text.normalize import strip_diacritics
-from ..checkpoints import find_checkpoint
+from ..checkpoints import find_checkpoint, pinned
 from ..hardware import prepare_torch
 from ..info import EXITS, ModelInfo, write_model_info
 from ..transformer.exits import Stopping
@@ -23,8 +23,9 @@ from ..transformer.layers import has_fast_path
 from ..transformer.loading import load_tokenizer, model_info, read_config
 from ..transformer.pieces import PieceEncoder
 from ..transformer.tagger import TransformerTagger
-from ..transformer.weights import save_model
+from ..transformer.weights import load_adapter, save_model
 from . import shaping
+from .adapters import add_adapters, save_adapter
 from .corpus import Corpus, Unlabelled, in_words, languages_of
 from .examples import ExampleMaker
 from .exits import fit_exits
@@ -39,6 +40,8 @@ from .vocabulary import prune_vocabulary, take_vocabulary
 _log = logging.getLogger(__name__)
 
 _WINDOW_PIECES = 192
+# A new classifier has further to go than the adapters under it.
+_ADAPTER_CLASSIFIER_BOOST = 3.0
 _SHAPES = "BERT, RoBERTa, XLM-R and ELECTRA models"
 
 
@@ -72,7 +75,7 @@ def train_transformer(
 
     torch.manual_seed(settings.seed)
     device = prepare_torch(device)
-    model = shaping.with_classifiers(base, labels, device)
+    model = shaping.with_classifiers(base, labels, device, merge=not settings.adapter)
     if settings.vocabulary_from:
         take_vocabulary(model, find_checkpoint(settings.vocabulary_from))
     if settings.vocabulary_size:
@@ -81,7 +84,9 @@ def train_transformer(
     if info.marks_capitals and not model_info(base).marks_capitals:
         shaping.add_capitals_mark(model)
     if settings.layers:
-        shaping.keep_layers(model, settings.layers, had_exits=(base / EXITS).exists())
+        # Exits have taught the first layers to tag on their own. An adapter could not bridge gaps.
+        first = (base / EXITS).exists() or settings.adapter
+        shaping.keep_layers(model, settings.layers, first=first)
     if settings.width:
         model = shaping.narrowed(model, settings.width)
     # Frozen, the pieces that training never sees keep their meaning beside those that it does.
@@ -89,6 +94,8 @@ def train_transformer(
     # all of them are seen, and they must hold what the lost layers knew.
     is_small = settings.width or (settings.layers and settings.vocabulary_size)
     model.get_input_embeddings().weight.requires_grad = bool(is_small)
+    if settings.adapter:
+        add_adapters(model, load_adapter(base), device)
     exits = shaping.new_exits(model, labels) if has_exits else torch.nn.ModuleDict()
     student = Student(model, exits, labels, Stopping.of(info, len(labels.outer_tags))).to(device)
 
@@ -102,7 +109,7 @@ def train_transformer(
     def score(epoch: int) -> None:
         student.take_share_of_work()
         judge.score(tagger, words=info.unit == "word", epoch=epoch)
-        if share := student.take_share_of_work():
+        if exits and (share := student.take_share_of_work()):
             _log.info("the exits leave %.0f%% of the work", 100 * share)
 
     fit(
@@ -114,18 +121,22 @@ def train_transformer(
         checkpoint=output / CHECKPOINT,
         fingerprint=fingerprint(settings, corpora),
         after_epoch=score,
+        classifier_boost=_ADAPTER_CLASSIFIER_BOOST if settings.adapter else 1.0,
     )
-    _save(student.cpu(), tokenizer, output, int8=settings.int8)
+    _save(student.cpu(), tokenizer, output, settings)
     write_model_info(output, replace(info, calibration=judge.calibration()))
     (output / CHECKPOINT).unlink(missing_ok=True)
 
 
 def _check_shape(base: Path, settings: TransformerSettings, material: Material) -> bool:
     """Refuse what the base's architecture cannot do, and say whether the model gets exits."""
+    for name in ("width", "vocabulary_size", "vocabulary_from", "int8"):
+        if settings.adapter and getattr(settings, name):
+            raise UsageError(f"--{name.replace('_', '-')} changes the base, which --adapter keeps")
     if has_fast_path(read_config(base)):
         by_default = bool(material.unlabelled) or (base / EXITS).exists()
         return by_default if settings.exits is None else settings.exits
-    for name in ("exits", "capitals", "layers", "width"):
+    for name in ("exits", "capitals", "layers", "width", "adapter"):
         if getattr(settings, name):
             raise UsageError(f"--{name} is for {_SHAPES}")
     return False
@@ -152,7 +163,12 @@ def _info(
     base: Path, settings: TransformerSettings, material: Material, labels: Labels
 ) -> ModelInfo:
     old = model_info(base)
+    name, digest = None, None
+    if settings.adapter:
+        name, digest = (old.base, old.base_digest) if old.base else pinned(settings.base)
     return ModelInfo(
+        base=name,
+        base_digest=digest,
         languages=old.languages,
         # Gold keeps no offsets, so it does not show which of its tokens form compounds.
         unit="token" if material.gold and old.unit != "word" else old.unit,
@@ -187,10 +203,13 @@ def _count_tokens(
     return counts
 
 
-def _save(student: Student, tokenizer: Any, output: Path, *, int8: bool) -> None:
+def _save(student: Student, tokenizer: Any, output: Path, settings: TransformerSettings) -> None:
     if student.exits:
         save_file(student.exits.state_dict(), output / EXITS)
-    save_model(student.model, output, int8=int8)
+    if settings.adapter:
+        save_adapter(student.model, output)
+        return
+    save_model(student.model, output, int8=settings.int8)
     tokenizer.save_pretrained(output)
     if tokenizer.is_fast:
         tokenizer.backend_tokenizer.save(str(output / "tokenizer.json"), pretty=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...text.errors import UsageError, describe
 from ...text.tags import OUTSIDE, parse_tag
+from ..checkpoints import base_of
 from ..hub import has_vocabulary
 from ..info import ModelInfo, read_model_info
 from ..tagger import Runtime
@@ -40,7 +41,8 @@ def check(folder: Path) -> bool:
         raise UsageError(f"its labels ({', '.join(tags[:5])}) lack O, so it does not tag names")
     if not any(folder.glob("*.safetensors")) and not any(folder.glob("*.bin")):
         raise UsageError("the folder holds no weights")
-    if not has_vocabulary(folder) and not _tokenizer_class(folder).startswith(_NEED_NO_VOCABULARY):
+    base = base_of(folder)
+    if not has_vocabulary(base) and not _tokenizer_class(base).startswith(_NEED_NO_VOCABULARY):
         raise UsageError(_NO_VOCABULARY)
     return reads_words(folder)
 
@@ -54,6 +56,7 @@ def load_tokenizer(folder: Path) -> Any:
     """The checkpoint's tokenizer, or a UsageError that says what is wrong with its files."""
     from transformers import AutoTokenizer
 
+    folder = base_of(folder)
     try:
         tokenizer = AutoTokenizer.from_pretrained(folder)
     except Exception as error:  # transformers and its tokenizers raise many unrelated types

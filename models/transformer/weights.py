@@ -9,8 +9,12 @@ import transformers
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from ..info import INNER_HEAD, INT8_WEIGHTS
+from ..checkpoints import base_of
+from ..info import ADAPTER, INNER_HEAD, INT8_WEIGHTS
 from .layers import SCALE_SUFFIX, dequantize
+
+# How the names of an adapter's two factors end.
+DOWN, UP = ".down", ".up"
 
 
 class TwoLayerHead(nn.Module):
@@ -30,24 +34,38 @@ def quiet_transformers() -> None:
     transformers.logging.disable_progress_bar()
 
 
-def load_model(folder: Path, **options: Any) -> tuple[Any, set[str]]:
-    """The float32 token classifier in a folder, and the names of the weights that it lacks."""
+def load_model(folder: Path, *, merge: bool = True, **options: Any) -> tuple[Any, set[str]]:
+    """The float32 token classifier in a folder, and the names of the weights that it lacks.
+
+    An adapter is put on its base. Without `merge` its factors are left out, to be trained further.
+    """
     quiet_transformers()
     config = transformers.AutoConfig.from_pretrained(folder)
-    if "id2label" in options:
-        config.id2label = options.pop("id2label")
-        config.label2id = {tag: index for index, tag in config.id2label.items()}
     model_class = transformers.MODEL_FOR_TOKEN_CLASSIFICATION_MAPPING[type(config)]
-    quantised = (folder / INT8_WEIGHTS).exists()
+    base, adapter = base_of(folder), load_adapter(folder)
+    quantised = (base / INT8_WEIGHTS).exists()
     model, report = model_class.from_pretrained(
-        None if quantised else folder,
+        None if quantised else base,
         config=config,
-        state_dict=dequantize(load_file(folder / INT8_WEIGHTS)) if quantised else None,
+        state_dict=dequantize(load_file(base / INT8_WEIGHTS)) if quantised else None,
         dtype=torch.float32,
         output_loading_info=True,
-        **options,
+        **{"ignore_mismatched_sizes": bool(adapter), **options},
     )
-    return model, set(report["missing_keys"])
+    weights = model.state_dict()
+    for name, stored in adapter.items():
+        if name in weights:
+            weights[name].copy_(stored)
+        elif merge and name.endswith(UP):
+            stem = name.removesuffix(UP)
+            weights[f"{stem}.weight"].addmm_(stored, adapter[stem + DOWN])
+    return model, set(report["missing_keys"]) - set(adapter)
+
+
+def load_adapter(folder: Path) -> dict[str, Tensor]:
+    """Empty if the model is no adapter."""
+    stored = load_file(folder / ADAPTER) if (folder / ADAPTER).exists() else {}
+    return {name: each.float() for name, each in stored.items()}
 
 
 def load_inner_head(folder: Path) -> nn.Linear:

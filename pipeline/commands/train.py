@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...models.info import INFO_FILE, read_model_info
 from ...models.training.settings import (
+    ADAPTER_DEFAULTS,
     SETTINGS,
     BilstmSettings,
     CrfSettings,
@@ -67,6 +68,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--learning-rate", "at its peak", type=fraction, metavar="RATE")
     add("--seed", "of all that is random", type=int, metavar="N")
     add("--base", "the checkpoint to start from; `bundled` is ours", metavar="NAME")
+    switch("--adapter", "freeze the base, and save only a small change to it")
     count("--batch-pieces", "pieces in a batch")
     add("--context-pieces", "read sentences together up to N pieces", type=int, metavar="N")
     add("--relabel-below", "one label for a name in an article", type=fraction, metavar="SCORE")
@@ -156,7 +158,9 @@ def _settings(args: argparse.Namespace) -> object:
     models = {*stated.get("teacher", ()), *filter(None, [stated.get("base")])}
     if stated.get("epochs", 1) < (0 if args.unlabelled else 1):
         raise UsageError("--epochs must be 1 or more, or 0 with --unlabelled")
-    if not args.gold and len(models) == 1:
+    if stated.get("adapter"):
+        stated = ADAPTER_DEFAULTS | stated
+    elif not args.gold and len(models) == 1:
         is_reshaped = given & {"layers", "width", "capitals", "vocabulary_size"}
         stated = ({"base": min(models)} if is_reshaped else _for_speeding_up(*models)) | stated
     return SETTINGS[args.arch](**stated)

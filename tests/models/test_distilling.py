@@ -175,7 +175,7 @@ def test_fewer_layers_are_the_first_ones_if_exits_trained_them(had_exits, kept):
     sizes = {"vocab_size": 8, "hidden_size": 12, "intermediate_size": 8, "num_hidden_layers": 5}
     model = transformers.BertForTokenClassification(transformers.BertConfig(**sizes))
     layers = [*model.bert.encoder.layer]
-    keep_layers(model, 3, had_exits=had_exits)
+    keep_layers(model, 3, first=had_exits)
     assert [*map(layers.index, model.bert.encoder.layer)] == kept
 
 
