@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-FOLDERS := text formats knowledge evaluation labelling store models transforms pipeline
+FOLDERS := text formats knowledge evaluation labelling store queries models transforms pipeline web commands
 
 .PHONY: demo test lint gpu-check
 

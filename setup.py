@@ -5,7 +5,8 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-FOLDERS = "text formats knowledge evaluation labelling store models transforms pipeline".split()
+FOLDERS = """text formats knowledge evaluation labelling store queries models transforms pipeline
+web commands""".split()
 PACKAGES = [*FOLDERS, *(f"{each}.{inner}" for each in FOLDERS for inner in find_packages(each))]
 EXTRAS = {
     "aws": ["apache-beam[aws]"],
@@ -32,8 +33,8 @@ setup(
         "nerbeam.knowledge.base": ["bundled/*"],
         "nerbeam.knowledge.phrases": ["*.toml"],
         "nerbeam.models": ["bundled/*", "fast/*"],
-        "nerbeam.pipeline.browsing": ["static/*", "templates/*"],
-        "nerbeam.pipeline.pages": ["templates/*"],
+        "nerbeam.web.browser": ["static/*", "templates/*"],
+        "nerbeam.web.reports": ["templates/*"],
     },
     install_requires=[
         "ahocorasick-rs>=1.0,<2",
@@ -73,5 +74,5 @@ setup(
         "waitress>=3.0.1,<4",
     ],
     extras_require={**EXTRAS, "dev": [*chain.from_iterable(EXTRAS.values()), *DEVELOPMENT]},
-    entry_points={"console_scripts": ["nerbeam = nerbeam.pipeline.cli:main"]},
+    entry_points={"console_scripts": ["nerbeam = nerbeam.commands.cli:main"]},
 )

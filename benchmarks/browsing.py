@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import median
 
 import nerbeam
-from nerbeam.pipeline.browsing.app import create_app
-from nerbeam.pipeline.browsing.following import Follower
 from nerbeam.store.folder import open_for_writing
 from nerbeam.store.ids import new_run_id
 from nerbeam.store.storage import Storage
+from nerbeam.web.browser.app import create_app
+from nerbeam.web.browser.following import Follower
 
 from .stored import fill_folder
 
@@ -59,7 +59,7 @@ def _rewrite_as_a_night_does(folder: Path) -> None:
 
 def main(folder: Path, cache: Path) -> None:
     def command(*args: str) -> Callable[[], object]:
-        whole = [sys.executable, "-m", "nerbeam.pipeline", *args]
+        whole = [sys.executable, "-m", "nerbeam", *args]
         return partial(subprocess.run, whole, check=True, capture_output=True)
 
     def page(address: str) -> None:

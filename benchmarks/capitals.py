@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from nerbeam.commands.cli import main
 from nerbeam.models.loading import ARCHITECTURES
-from nerbeam.pipeline.cli import main
 from nerbeam.text.records import Sentence, Span
 
 ARCHITECTURES["capitals"] = "benchmarks.capitals"

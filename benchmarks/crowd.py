@@ -86,7 +86,7 @@ def main() -> None:
         for method in ("majority", "ability", "sequence"):
             print(method, *(f"{name} {score(method):.1f}" for name, score in scorers.items()))
         whole = ["aggregate", args.data / "task1.zip", "--output", Path(folder, "gold.jsonl")]
-        print("the whole corpus:", run_cold(*whole, module="nerbeam.pipeline"))
+        print("the whole corpus:", run_cold(*whole, module="nerbeam"))
     if args.plot:
         sweeps = {
             name: [

@@ -118,7 +118,7 @@ def whole_runs(device: str, model: str, *, tiny: bool) -> bool:
         news = write_news(Path(folder), files_each * sizes[-1], size)
         for workers in sizes:
             output = Path(folder, f"out-{workers}")
-            command = [sys.executable, "-m", "nerbeam.pipeline", "run"]
+            command = [sys.executable, "-m", "nerbeam", "run"]
             flags = ["--output", output, "--device", device, "--model", model, "--workers", workers]
             inputs = news[: files_each * workers]
             if not run_step(RUN_SECONDS, *command, *inputs, *flags, "--max-rejects", 0, quiet=True):

@@ -114,7 +114,7 @@ def around_the_model(news: Path, count: int) -> None:
 def start_up(news: Path, count: int) -> None:
     """Seconds for whole commands, after a first call."""
     for args in (["--help"], ["tag", "Bà Lan đến Huế."]):
-        costs = [run_cold(*args, module="nerbeam.pipeline") for _ in range(count + 1)][1:]
+        costs = [run_cold(*args, module="nerbeam") for _ in range(count + 1)][1:]
         print(f"nerbeam {args[0]}: {median(cost.seconds for cost in costs):.2f} s")
 
 

@@ -8,7 +8,7 @@ from .runs import read_texts, run_cold, write_texts
 
 
 def cpu_seconds(*args: object) -> float:
-    cost = run_cold(*args, module="nerbeam.pipeline")
+    cost = run_cold(*args, module="nerbeam")
     return cost.own_cpu_seconds + cost.children_cpu_seconds
 
 

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from nerbeam.commands.cli import main
 from nerbeam.formats.articles.raw import ReadOptions
-from nerbeam.pipeline.cli import main
 from nerbeam.pipeline.planning.inputs import read_inputs
 
 

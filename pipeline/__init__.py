@@ -1,1 +1,1 @@
-"""Commands, planning and the graph."""
+"""The Beam graphs, and the planning and running of them."""

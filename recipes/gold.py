@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.labelled import read_lines, write_gold, write_lines
-
 from nerbeam.formats.gold import read_gold
 from nerbeam.formats.gold.document import GoldDocument
 

@@ -4,9 +4,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from nerbeam.commands.cli import main
 from nerbeam.models.checkpoints import find_checkpoint
 from nerbeam.models.loading import choose_models
-from nerbeam.pipeline.cli import main
 from nerbeam.text.errors import UsageError
 from nerbeam.text.records import Article, Document
 from nerbeam.transforms.settings import Tagging

@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from nerbeam.commands.cli import main
 from nerbeam.models.loading import ARCHITECTURES
-from nerbeam.pipeline.cli import main
 from nerbeam.text.records import Span
 
 ARCHITECTURES["scripted"] = "tests.scripted"

@@ -1,13 +1,15 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
 from tests.helpers import ROOT
 
-FOLDERS = "text formats knowledge evaluation labelling store models transforms pipeline".split()
-NEVER_IMPORTS = dict.fromkeys(FOLDERS[:6], ("apache_beam", "torch")) | {"models": ("apache_beam",)}
+FOLDERS = """text formats knowledge evaluation labelling store queries models transforms pipeline
+web commands""".split()
+NEVER_IMPORTS = dict.fromkeys(FOLDERS[:7], ("apache_beam", "torch")) | {"models": ("apache_beam",)}
 STORAGE_ONLY = (
     "apache_beam.io.filesystems",
     "apache_beam.io.aws.s3io",
@@ -34,6 +36,22 @@ def test_packages_import_only_downwards(folder):
     assert banned <= set(STORAGE_ONLY if folder == "store" else ())
 
 
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_subfolders_import_in_no_circle(folder):
+    inner = [each.parent for each in (ROOT / folder).glob("*/__init__.py")]
+    needs = {
+        own.name: {
+            other.name
+            for path in own.rglob("*.py")
+            for name in imports(path)
+            for other in inner
+            if other != own and f"{name}.".startswith(f"nerbeam.{folder}.{other.name}.")
+        }
+        for own in inner
+    }
+    assert set(TopologicalSorter(needs).static_order()) == set(needs)
+
+
 @pytest.mark.parametrize(
     ("args", "spared"),
     [
@@ -46,8 +64,8 @@ def test_packages_import_only_downwards(folder):
     ],
 )
 def test_quick_commands_import_nothing_slow(args, spared, tmp_path):
-    command = [sys.executable, "-X", "importtime", "-m", "nerbeam.pipeline", *args]
+    command = [sys.executable, "-X", "importtime", "-m", "nerbeam", *args]
     result = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert "nerbeam.pipeline.cli" in imported
+    assert "nerbeam.commands.cli" in imported
     assert imported.isdisjoint(spared)

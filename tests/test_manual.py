@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from nerbeam.pipeline.browsing import serving
+from nerbeam.web.browser import serving
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -49,7 +49,7 @@ class AdaptedLinear(nn.Module):
         self.requires_grad_(rank > 0)
 
     def forward(self, rows: Tensor) -> Tensor:
-        product: Tensor = _FrozenProduct.apply(rows, self.weight, self.transposed)  # type: ignore[no-untyped-call]
+        product: Tensor = _FrozenProduct.apply(rows, self.weight, self.transposed)
         product = product + self.bias
         return product + rows @ self.down.T @ self.up.T if len(self.down) else product
 

@@ -16,9 +16,9 @@ from ...models.cores import usable_cores
 from ...text.errors import NerbeamError, UsageError, describe
 from ...transforms.scanning import ScanUnit
 from ...transforms.shards import PartUnit, WorkUnit
+from ..beam_options import BeamChoice, run_pipeline
 from ..graph import Graph
 from ..terminal import configure_logging
-from .beam_options import BeamChoice, run_pipeline
 
 _log = logging.getLogger(__name__)
 

@@ -13,7 +13,6 @@ from ...store.parts import part_key, unresolved_parts
 from ...store.staging import Staging
 from ...store.storage import Storage, absolute
 from ...text.errors import describe
-from ..pages.reports import renew_reports, write_run_report
 from ..planning.inputs import list_inputs
 from ..planning.watch import settled_inputs
 from ..scoring.gold import failed_gate, label_warning
@@ -24,6 +23,7 @@ from .driver import Driver
 from .editing import advise_editor
 from .executors import choose_executor
 from .history import drift_warnings, recent_runs, run_folder
+from .reporting import Reports
 from .resolver import resolve_stored, resolving_for, settle_folder
 from .run import Run
 from .settings import ResolveSettings, RunSettings
@@ -32,7 +32,7 @@ from .summary import Summary, describe_resolving, describe_run, summarize, write
 _log = logging.getLogger(__name__)
 
 
-def run_night(settings: RunSettings) -> bool:
+def run_night(settings: RunSettings, reports: Reports) -> bool:
     """Run once, or for as long as it watches. Returns whether the gates were passed."""
     storage, output = Storage(settings.beam.flags), absolute(settings.output)
     reading, tagging = settings.tag_pass.reading, settings.tag_pass.tagging
@@ -53,9 +53,9 @@ def run_night(settings: RunSettings) -> bool:
         closing(choose_executor(settings.beam, settings.workers, settings.wave_units)) as executor,
         open_for_writing(storage, output) as folder,
     ):
-        renew_reports(folder)  # a takedown may have been interrupted
+        reports.renew(folder)  # a takedown may have been interrupted
         driver = Driver(folder, settings, executor)
-        finish = partial(_finish, folder, driver, settings=settings, gold=gold)
+        finish = partial(_finish, folder, driver, settings=settings, gold=gold, reports=reports)
         if settings.settle_seconds is None:
             return finish(driver.plan(inputs))
         _log.info("watching %s", ", ".join(settings.inputs))
@@ -72,13 +72,13 @@ def run_night(settings: RunSettings) -> bool:
         return True
 
 
-def resolve_folder(settings: ResolveSettings) -> None:
+def resolve_folder(settings: ResolveSettings, reports: Reports) -> None:
     storage = Storage(settings.beam.flags)
     with (
         closing(choose_executor(settings.beam, settings.workers, settings.wave_units)) as executor,
         open_for_writing(storage, settings.output, create=False) as folder,
     ):
-        renew_reports(folder)
+        reports.renew(folder)
         run_id = ids.new_run_id(folder.manifest.run_id)
         run = Run(run_id=run_id, resolving=resolving_for(folder.storage, folder, settings))
         resolve_stored(folder, run, executor)
@@ -93,7 +93,13 @@ def resolve_folder(settings: ResolveSettings) -> None:
 
 
 def _finish(
-    folder: Folder, driver: Driver, run: Run, *, settings: RunSettings, gold: GoldCheck | None
+    folder: Folder,
+    driver: Driver,
+    run: Run,
+    *,
+    settings: RunSettings,
+    gold: GoldCheck | None,
+    reports: Reports,
 ) -> bool:
     summarize_run = partial(
         summarize, folder, settings.tag_pass, run, max_rejects=settings.max_rejects
@@ -103,7 +109,7 @@ def _finish(
     def publish(summary: Summary) -> None:
         # The summary comes first: a takedown finds each report by it.
         write_summary(folder, summary)
-        write_run_report(folder, summary, history, run.identities)
+        reports.write(folder, summary, history, run.identities)
 
     # Said before the work, so that there is time to stop it.
     if warning := settings_warning(folder, run.plan, settings.tag_pass):

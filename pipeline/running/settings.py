@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..beam_options import BeamChoice
 from ..graph import TagPass
 from ..scoring.gold import Labels
-from .beam_options import BeamChoice
 
 
 @dataclass(frozen=True, kw_only=True)

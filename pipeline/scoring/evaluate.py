@@ -1,7 +1,7 @@
 """`nerbeam evaluate`: scores a model on gold files, and writes the results."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from ...evaluation.counts import total
@@ -17,7 +17,6 @@ from ...store.tally import Tally
 from ...text.errors import UsageError
 from ...text.normalize import name_key
 from ...transforms.settings import Tagging
-from ..pages.reports import write_evaluation_report
 from .gold import failed_gate, label_warning, read_documents, score
 from .predict import predict, predict_raw_tags
 from .resolved import evaluate_resolved, kind_of_gold
@@ -26,11 +25,13 @@ from .settings import EvaluationSettings
 
 _log = logging.getLogger(__name__)
 
+WriteReport = Callable[[Storage, str, Metrics], None]
 
-def evaluate(settings: EvaluationSettings) -> bool:
+
+def evaluate(settings: EvaluationSettings, write_report: WriteReport) -> bool:
     """Returns whether the scores pass the gate."""
     kind = kind_of_gold(settings.gold)
-    metrics = evaluate_resolved(kind, settings) if kind else _evaluate_names(settings)
+    metrics = evaluate_resolved(kind, settings) if kind else _evaluate_names(settings, write_report)
     for warning in metrics["warnings"]:
         _log.warning("warning: %s", warning)
     for gate in metrics["failed_gates"]:
@@ -38,7 +39,7 @@ def evaluate(settings: EvaluationSettings) -> bool:
     return not metrics["failed_gates"]
 
 
-def _evaluate_names(settings: EvaluationSettings) -> Metrics:
+def _evaluate_names(settings: EvaluationSettings, write_report: WriteReport) -> Metrics:
     labels, tagging, own_tokens = settings.labels, settings.tagging, settings.own_tokens
     documents = read_documents(settings.gold, labels)
     if own_tokens and any(document.sentences is None for document in documents):
@@ -91,6 +92,6 @@ def _evaluate_names(settings: EvaluationSettings) -> Metrics:
     }
     storage, output = Storage(), absolute(settings.output)
     write_results(storage, output, metrics, error_rows(evaluation))
-    write_evaluation_report(storage, output, metrics)
+    write_report(storage, output, metrics)
     print(f"{describe_metrics(metrics)}\nReport: {output}/report.html")
     return metrics

@@ -23,7 +23,7 @@ from ...text.tags import parse_tag
 from ...transforms.settings import Tagging
 from ...transforms.shards import SHARD_CHARS, SHARD_RECORDS, Shard, tagged_chars
 from ...transforms.tagging import load_taggers, warm_up
-from ..running.beam_options import BeamChoice, run_pipeline
+from ..beam_options import BeamChoice, run_pipeline
 
 
 class Cluster(NamedTuple):

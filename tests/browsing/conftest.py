@@ -3,12 +3,12 @@ from contextlib import closing
 
 import pytest
 
-from nerbeam.pipeline.browsing.app import create_app
-from nerbeam.pipeline.browsing.following import Follower
-from nerbeam.pipeline.cli import main
-from nerbeam.store.profiles.index import Index
+from nerbeam.commands.cli import main
+from nerbeam.queries.index import Index
 from nerbeam.store.snapshot import open_for_reading
 from nerbeam.store.storage import Storage
+from nerbeam.web.browser.app import create_app
+from nerbeam.web.browser.following import Follower
 from tests import scripted
 from tests.browsing.news import NAMES, NIGHTS
 from tests.helpers import write_jsonl

@@ -3,7 +3,7 @@
 import html
 import unicodedata
 
-from nerbeam.store.profiles.search import search
+from nerbeam.queries.search import search
 
 MARKUP = "<img src=x onerror=window.hit=1>"
 # Tags in an article are not shown, and escaped ones are shown as they read.

@@ -6,8 +6,8 @@ import duckdb
 import pytest
 from lxml import html
 
-from nerbeam.pipeline.browsing import following
-from nerbeam.store.profiles import cache
+from nerbeam.queries import cache
+from nerbeam.web.browser import following
 from tests.browsing.news import article
 from tests.helpers import rows, write_jsonl
 

@@ -4,13 +4,13 @@ from datetime import date, timedelta
 
 import pytest
 
-from nerbeam.pipeline.browsing.chart import chart_of
-from nerbeam.store.profiles import news
-from nerbeam.store.profiles.articles import article_by_key
-from nerbeam.store.profiles.news import Selection
-from nerbeam.store.profiles.passages import paragraphs
-from nerbeam.store.profiles.profile import lead_stories, profile, stories_of
-from nerbeam.store.profiles.search import Identity, identity_by_id, ranked, search
+from nerbeam.queries import news
+from nerbeam.queries.articles import article_by_key
+from nerbeam.queries.news import Selection
+from nerbeam.queries.passages import paragraphs
+from nerbeam.queries.profile import lead_stories, profile, stories_of
+from nerbeam.queries.search import Identity, identity_by_id, ranked, search
+from nerbeam.web.browser.chart import chart_of
 from tests.browsing.news import FACTORY, named
 from tests.helpers import ROOT, rows
 
@@ -128,7 +128,7 @@ def test_stories_are_narrowed_and_paged(index, monkeypatch):
     assert ids("hanoi") == (3, ["en-4", "en-1", "vi-copy"])
     assert ids("hanoi", MARCH) == ids("hanoi", beside=named(index, "venn")) == (1, ["en-4"])
     assert ids("hanoi", Selection(lang="vi")) == (1, ["vi-copy"])
-    monkeypatch.setattr("nerbeam.store.profiles.profile.PAGE_SIZE", 2)
+    monkeypatch.setattr("nerbeam.queries.profile.PAGE_SIZE", 2)
     assert [ids("hanoi", page=page)[1] for page in (2, 10**30)] == [["vi-copy"], []]
 
 

@@ -9,6 +9,7 @@ import pytest
 import transformers
 from safetensors.numpy import load_file
 
+from nerbeam.commands.cli import main
 from nerbeam.models.checkpoints import BUNDLED_FOLDER
 from nerbeam.models.decoding.chances import chances_by_label, spread_over_tokens
 from nerbeam.models.tagger import Runtime
@@ -20,7 +21,6 @@ from nerbeam.models.transformer import loading
 from nerbeam.models.transformer.exits import Stopping, Survivors
 from nerbeam.models.transformer.pieces import PieceEncoder
 from nerbeam.models.transformer.windows import CAPITALS
-from nerbeam.pipeline.cli import main
 from nerbeam.text.records import Document, Span
 from tests.helpers import gold_document, write_jsonl
 from tests.models import tiny

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from nerbeam.commands.cli import main
 from nerbeam.models.crf.knowledge import Knowledge, KnownNames, read_knowledge
 from nerbeam.models.crf.syntax import Analysed, Parser
 from nerbeam.models.crf.train import out_of_fold_examples
 from nerbeam.models.loading import choose_models, load_tagger
 from nerbeam.models.tagger import Runtime
-from nerbeam.pipeline.cli import main
 from nerbeam.text.records import Sentence, Span
 from nerbeam.text.sentences import split_sentences
 from nerbeam.text.words import segment_words

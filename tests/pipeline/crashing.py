@@ -11,7 +11,7 @@ from unittest.mock import patch
 import nerbeam.pipeline.running.night
 import nerbeam.transforms.inference  # imported once, before the forks
 import nerbeam.transforms.stages  # noqa: F401
-from nerbeam.pipeline.cli import main
+from nerbeam.commands.cli import main
 from nerbeam.pipeline.planning import plan
 from nerbeam.store import parts
 from nerbeam.transforms import reading

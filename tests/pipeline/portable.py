@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from nerbeam.pipeline.cli import main
+from nerbeam.commands.cli import main
 from nerbeam.pipeline.planning import plan
 from tests import scripted  # noqa: F401  # registers its architecture
 from tests.helpers import free_port

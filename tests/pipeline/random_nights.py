@@ -9,7 +9,7 @@ import random
 import shutil
 from dataclasses import dataclass, field
 
-from nerbeam.pipeline.cli import main
+from nerbeam.commands.cli import main
 from nerbeam.store.snapshot import read_whole
 from nerbeam.store.sources import read_sources
 from nerbeam.store.storage import Storage

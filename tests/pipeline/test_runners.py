@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 from moto.server import ThreadedMotoServer
 
+from nerbeam.pipeline.beam_options import BeamChoice, parse_beam_flags, run_pipeline
 from nerbeam.pipeline.planning import plan
 from nerbeam.pipeline.running import executors, hashing
-from nerbeam.pipeline.running.beam_options import BeamChoice, parse_beam_flags, run_pipeline
 from nerbeam.store import lock, retention
 from nerbeam.store.folder import open_for_writing
 from nerbeam.store.snapshot import open_for_reading

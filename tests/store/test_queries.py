@@ -8,9 +8,9 @@ import sys
 import duckdb
 import pytest
 
+from nerbeam.commands.cli import main
 from nerbeam.knowledge.corrections import read_corrections
 from nerbeam.knowledge.corrections.rules import ACTIONS
-from nerbeam.pipeline.cli import main
 from nerbeam.store.schemas import PUBLIC_TABLES, SCHEMAS
 from nerbeam.store.views import VIEWS
 from tests import scripted
@@ -81,7 +81,7 @@ def test_a_version_1_folder_gains_identities_with_no_model(tmp_path, monkeypatch
     out = shutil.copytree(RELEASED / "folder", tmp_path / "out")
     before = [*map(sorted, results(tmp_path, released_queries(), monkeypatch))]
     program = (
-        "import sys; from nerbeam.pipeline.cli import main; status = main(['resolve', 'out']); "
+        "import sys; from nerbeam.commands.cli import main; status = main(['resolve', 'out']); "
         "sys.exit(status or ' '.join({'torch', 'onnxruntime'} & {*sys.modules}) or 0)"
     )
     subprocess.run([sys.executable, "-c", program], env=ENV, check=True, capture_output=True)

@@ -1,0 +1,7 @@
+"""`python -m nerbeam` is the `nerbeam` command."""
+
+import sys
+
+from .commands.cli import main
+
+sys.exit(main())
