@@ -31,7 +31,7 @@ setup(
     package_data={
         "": ["py.typed"],
         "nerbeam.knowledge.base": ["bundled/*"],
-        "nerbeam.knowledge.phrases": ["*.toml"],
+        "nerbeam.knowledge.languages": ["*/*"],
         "nerbeam.models": ["bundled/*", "fast/*"],
         "nerbeam.web.browser": ["static/*", "templates/*"],
         "nerbeam.web.reports": ["templates/*"],

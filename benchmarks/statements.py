@@ -11,8 +11,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from nerbeam.knowledge.posts import find_posts
-from nerbeam.knowledge.quotes import find_quotes
+from nerbeam.knowledge.facts.posts import find_posts
+from nerbeam.knowledge.facts.quotes import find_quotes
 from nerbeam.knowledge.tagged import TaggedDocument
 from nerbeam.models.loading import choose_models
 from nerbeam.text.records import Article, Document

@@ -148,7 +148,7 @@ def _part(part: int, names: pa.Table, run_id: str, rng: Any) -> dict[str, pa.Tab
     text = pc.binary_join(pa.ListArray.from_arrays(bounds, sentences), "")
     return {
         "documents": _table("documents", count, **documents, text=text),
-        "_records": _table("_records", count, **documents, plain=rng.random(count) < 0.3),
+        "_records": _table("_records", count, **documents),
         "_resolved": _table(
             "_resolved", count, **documents, signature=signatures, corrections=[[]] * count
         ),

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ..pipeline.terminal import DEBUG_VARIABLE, configure_logging, printable, printable_output
-from ..text.errors import UsageError, describe
+from ..pipeline.terminal import configure_logging, printable, printable_output
+from ..text.errors import DEBUG_VARIABLE, UsageError, describe
 from . import (
     aggregate,
     browse,

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME",
-        help="in JSON Lines, also identities, links, posts or quotes; or all",
+        help="only these tables, in JSON Lines or N-Triples (default: all)",
     )
     add("--with-text", action="store_true", help="also sentences, and documents' text and metadata")
 
@@ -57,15 +57,15 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _table_names(asked: Iterable[str], target: str) -> list[str]:
-    """Programs that read JSON Lines may know only the first tables, so others must be asked for."""
-    from ..store.export.tables import FIRST_TABLES, TABLES
+    """A database keeps one position for all its tables, so it gets them all."""
+    from ..store.export.tables import TABLES
 
     names = set(" ".join(asked).lower().replace(",", " ").split())
     if unknown := names - {"all", *TABLES}:
         hint = "give --with-text" if "sentences" in unknown else f"choose from {', '.join(TABLES)}"
         raise UsageError(f"--tables cannot export {min(unknown)!r}; {hint}")
-    is_whole = "all" in names or _is_database(target) or target.lower().endswith(".nt")
-    return [name for name in TABLES if is_whole or name in FIRST_TABLES or name in names]
+    is_whole = not names or "all" in names or _is_database(target)
+    return [name for name in TABLES if is_whole or name in names]
 
 
 def _is_database(target: str) -> bool:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..formats.gold.posts import GoldPost, PostsGold
 from ..formats.gold.quotes import GoldQuote, QuotesGold
 from ..formats.gold.statements import Range
-from ..knowledge.posts import Post
-from ..knowledge.quotes import Quote
+from ..knowledge.facts.posts import Post
+from ..knowledge.facts.quotes import Quote
 from ..knowledge.tagged import TaggedDocument
 from ..text.normalize import name_key
 from ..text.records import Mention
@@ -32,7 +32,7 @@ class Judgement(NamedTuple):
     mistakes: list[Mistake]
 
 
-def judge_posts(gold: PostsGold, tagged: TaggedDocument, posts: Sequence[Post]) -> Judgement:
+def judge_posts(gold: PostsGold, tagged: TaggedDocument, posts: Sequence[Post[int]]) -> Judgement:
     """A post is right if it agrees with a gold one that no other post has taken."""
     text, doc_id, mentions = gold.document.text, gold.document.doc_id, tagged.mentions
     if gold.employers_only:
@@ -59,7 +59,9 @@ def judge_posts(gold: PostsGold, tagged: TaggedDocument, posts: Sequence[Post]) 
     return Judgement(Counts(len(gold.posts), len(posts), len(gold.posts) - len(missed)), mistakes)
 
 
-def _agrees(text: str, gold: GoldPost, post: Post, person: Mention, owner: Mention | None) -> bool:
+def _agrees(
+    text: str, gold: GoldPost, post: Post[int], person: Mention, owner: Mention | None
+) -> bool:
     if owner and gold.organisation:
         is_same_owner = _overlaps(_range(owner), gold.organisation)
     else:
@@ -72,7 +74,9 @@ def _agrees(text: str, gold: GoldPost, post: Post, person: Mention, owner: Menti
     )
 
 
-def judge_speakers(gold: QuotesGold, tagged: TaggedDocument, quotes: Sequence[Quote]) -> Judgement:
+def judge_speakers(
+    gold: QuotesGold, tagged: TaggedDocument, quotes: Sequence[Quote[int]]
+) -> Judgement:
     """Score the speakers. An extra quotation is an error only where the gold is complete."""
     text, doc_id = gold.document.text, gold.document.doc_id
     spoken = [
@@ -100,7 +104,7 @@ def judge_speakers(gold: QuotesGold, tagged: TaggedDocument, quotes: Sequence[Qu
     return Judgement(Counts(len(named), answered + len(extra), right), mistakes)
 
 
-def count_passages(gold: QuotesGold, quotes: Sequence[Quote]) -> Counts:
+def count_passages(gold: QuotesGold, quotes: Sequence[Quote[int]]) -> Counts:
     """Quotations with exactly the gold's offsets, whoever spoke them."""
     found = [(quote.start_char, quote.end_char) for quote in quotes]
     return Counts.of([each.quote for each in gold.quotes], found)

@@ -8,21 +8,16 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ..text.language import is_vietnamese_syllable
-from ..text.normalize import name_key, normalize, strip_diacritics
+from ..text.normalize import name_key, normalize
 from ..text.records import Document, Mention
+from .names import SEXES, may_be_acronym, spells
 
 ACRONYM = "acronym"
 SHORT_NAME = "short_name"
 
-_TITLES = {
-    **dict.fromkeys("ông anh chú cậu thầy mr sir lord".split(), "male"),
-    **dict.fromkeys("bà chị cô dì mrs ms miss lady".split(), "female"),
-}
 _LAST_WORD = re.compile(r"(\w+)\.?\s*\Z")
-_ACRONYM = re.compile(r"(?=(?:.*[A-ZĐƯ]){2})[A-ZĐƯ][\w&.\-]{1,11}")
 _OPENING = re.compile(r"""["']?\s{0,3}\(\s?(?:(?:viết tắt|gọi tắt)(?: là)?:? |or )?["']?""")
 _CLOSING = re.compile(r"""["'”]?\s?\)""")
-_MINOR_WORDS = frozenset("of and for the on in to at de & va cua".split())
 
 _Name = tuple[str, str]
 _key = lru_cache(maxsize=50_000)(name_key)
@@ -68,11 +63,11 @@ def _full_names(
         before = normalize(getattr(document, mention.field)[max(0, start - 12) : start]).text
         title = match[1].casefold() if (match := _LAST_WORD.search(before)) else ""
         # `Anh` is a given name too, so only lower case makes it a title within the name.
-        if len(own) > 1 and own[0].rstrip(".") in _TITLES and not mention.text.startswith("Anh"):
+        if len(own) > 1 and own[0].rstrip(".") in SEXES and not mention.text.startswith("Anh"):
             title, own = own[0].rstrip("."), own[1:]
         words[name] = own
-        if title in _TITLES:
-            sexes[name].add(_TITLES[title])
+        if title in SEXES:
+            sexes[name].add(SEXES[title])
 
     longer: dict[tuple[str, ...], set[_Name]] = defaultdict(set)
     for name, own in words.items():
@@ -109,19 +104,10 @@ def _definitions(
             continue
         for short, full in ((right, left), (left, right)):
             acronym, name = mentions[short].text, mentions[full].text
-            if not _ACRONYM.fullmatch(acronym) or len(name.split()) < 2:
+            if not may_be_acronym(acronym) or len(name.split()) < 2:
                 continue
             # Vietnamese news keeps foreign acronyms: `Tổ chức Y tế Thế giới (WHO)`.
             is_foreign = short == right and acronym.isascii() and before.label == "ORG"
             if spells(acronym, name) or (is_foreign and document.lang == "vi"):
                 meanings[_name(mentions[short])].setdefault(_name(mentions[full]), full)
     return {name: min(full.values()) for name, full in meanings.items() if len(full) == 1}
-
-
-def spells(acronym: str, name: str) -> bool:
-    """Whether the acronym's capitals are initials of the name's words, in order, and most."""
-    letters = [letter.lower() for letter in strip_diacritics(acronym) if letter.isupper()]
-    words = re.findall(r"\w+", strip_diacritics(name).lower())
-    initials = iter(word[0] for word in words)
-    major = sum(word not in _MINOR_WORDS for word in words)
-    return 2 * len(letters) > major and all(letter in initials for letter in letters)

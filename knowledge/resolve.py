@@ -1,14 +1,14 @@
 """The resolve pass for one document: roles, links, posts and quotations, with no model."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from .base import Bases, Item, open_bases
 from .corrections import Correction, Corrections, read_corrections
+from .facts import Post, Quote, find_posts, find_quotes, with_mentions
+from .facts.fact import AnyFact
 from .identities.meanings import Meaning, Names
-from .posts import Post, find_posts
-from .quotes import Quote, find_quotes
 from .roles import find_asides, roles_of
 from .stories import signature
 from .tagged import TaggedDocument
@@ -30,28 +30,23 @@ class Knowledge:
 class Resolution:
     meanings: Sequence[Meaning | None]
     """One for each mention; None for the values that patterns found."""
-    posts: Sequence[Post]
-    quotes: Sequence[Quote]
+    posts: Sequence[Post[int]]
+    quotes: Sequence[Quote[int]]
     signature: bytes
     """Nearly the same for near-copies."""
     related: Sequence[Item]
     """What the linked items are part of, or were merged into, however remotely."""
     corrections: Sequence[Correction]
     """Those that held for some name."""
+    correctable: Sequence[int]
+    """The hashes of the names that a correction would have to name."""
 
 
 def resolve_document(tagged: TaggedDocument, knowledge: Knowledge) -> Resolution:
     asides = find_asides(tagged)
     names = Names(tagged, roles_of(tagged.mentions, asides), knowledge.bases, knowledge.corrections)
-    posts = [
-        replace(post, organisation=None) if _is_dropped(names, post.organisation) else post
-        for post in find_posts(names.relabelled)
-        if not names.is_dropped(post.person)
-    ]
-    quotes = [
-        replace(quote, speaker=None) if _is_dropped(names, quote.speaker) else quote
-        for quote in find_quotes(names.relabelled, posts)
-    ]
+    posts = [*_without_dropped(find_posts(names.relabelled), names)]
+    quotes = [*_without_dropped(find_quotes(names.relabelled, posts), names)]
     meanings = names.meanings(posts)
     return Resolution(
         meanings=meanings,
@@ -60,11 +55,15 @@ def resolve_document(tagged: TaggedDocument, knowledge: Knowledge) -> Resolution
         signature=signature(tagged.document, asides),
         related=_related((each.item for each in meanings if each and each.item), knowledge.bases),
         corrections=sorted(names.used),
+        correctable=names.correctable(),
     )
 
 
-def _is_dropped(names: Names, index: int | None) -> bool:
-    return index is not None and names.is_dropped(index)
+def _without_dropped(facts: Iterable[AnyFact], names: Names) -> Iterator[AnyFact]:
+    for fact in facts:
+        kept = with_mentions(fact, lambda index: None if names.is_dropped(index) else index)
+        if all(getattr(kept, role) is not None for role in fact.NEEDS):
+            yield kept
 
 
 def _related(items: Iterable[Item], bases: Bases) -> list[Item]:

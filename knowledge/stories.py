@@ -28,6 +28,7 @@ _SAME_FACTS = 0.75
 # Among articles that share a band, each is compared with this many neighbours.
 _NEIGHBOURS = 8
 _AT_ONCE = 4096
+_FILTER_BITS = 24
 _AS_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _FACTORS = np.frombuffer(shake_128(b"stories").digest(4 * _SAMPLES), "<u4") | np.uint32(1)
 
@@ -74,6 +75,31 @@ def _samples(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
         least = np.minimum(least, hashed.min(axis=1))
     least ^= least >> 16
     return least
+
+
+class BandFilter:
+    """Picks out the signatures that share a band with those that were added, and a few others."""
+
+    def __init__(self) -> None:
+        self._seen = np.zeros(1 << _FILTER_BITS, np.bool_)
+        self._is_empty = True
+
+    def __bool__(self) -> bool:
+        return not self._is_empty
+
+    def add(self, signatures: NDArray[np.uint8]) -> None:
+        self._seen[self._slots(signatures)] = True
+        self._is_empty &= not len(signatures)
+
+    def may_share(self, signatures: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        first, second = self._seen[self._slots(signatures)]
+        return np.asarray((first & second).any(axis=1))
+
+    @staticmethod
+    def _slots(signatures: NDArray[np.uint8]) -> NDArray[np.uint64]:
+        """Two for each band, from its two halves, which are hashes already."""
+        bands = signatures[:, : 2 * _SAMPLES].view("<u8")
+        return np.stack([bands, bands >> np.uint64(32)]) & np.uint64((1 << _FILTER_BITS) - 1)
 
 
 def first_copies(signatures: NDArray[np.uint8]) -> NDArray[np.int64]:

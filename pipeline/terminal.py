@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TextIO, cast
 
-DEBUG_VARIABLE = "NERBEAM_DEBUG"
+from ..text.errors import DEBUG_VARIABLE
 
 # Controls, and the marks that turn the direction of writing. JSON reads this spelling too.
 _CODES = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 
-from ..knowledge.identities.spelling import spelling_of
+from ..knowledge.names import spelling_of
 from ..text.normalize import name_key, strip_diacritics, visible
 from .index import Index
 from .literals import numbers

@@ -17,3 +17,11 @@ train broad --base "$work/released" \
   --share={"$data/worldwide/train=0.25","$work/renamed.conll=0.2"} \
   --dev="$gold"/{vlsp2018,conll}_dev.jsonl \
   --epochs 1 --learning-rate 1e-4 --batch-pieces 1024 --seed 1 "${exits[@]}"
+
+# Then it learns today's names. They are few, so each epoch has them all, and a little of the rest.
+train today --base "$work/broad" "$gold"/{vi,en}_today_train.jsonl recipes/written/{vi,en}.muc \
+  "$gold"/{vlsp2018,conll}.jsonl "$data/worldwide/train" "$work/renamed.conll" \
+  --share="$gold"/{vlsp2018,conll}.jsonl=0.12 --share=recipes/written/{vi,en}.muc=0.5 \
+  --share={"$data/worldwide/train=0.04","$work/renamed.conll=0.04"} \
+  --dev="$gold"/{vi_today,en_today,vlsp2018,conll}_dev.jsonl \
+  --epochs 3 --learning-rate 1.2e-4 --batch-pieces 1024 --seed 2 --int8 "${exits[@]}"

@@ -6,3 +6,7 @@ source "$(dirname "$0")/common.sh"
 train english --adapter --base FacebookAI/xlm-roberta-large@c23d21b0620b635a76227c604d44e43a9f0ee389 \
   --layers 20 "$gold"/{en_today_train,news_tweets}.jsonl recipes/written/{vi,en}.muc \
   --share="$gold/news_tweets.jsonl=0.4" --epochs 1 --batch-pieces 512 --seed 1
+
+train open --adapter --base "$work/english" "$gold"/{vi,en}_today_train.jsonl recipes/written/vi.muc \
+  --share={"$gold/en_today_train.jsonl=0.4",recipes/written/vi.muc=0.4} \
+  --dev="$gold"/{vi,en}_today_dev.jsonl --epochs 1 --batch-pieces 512 --seed 2

@@ -13,7 +13,7 @@ from .arrow import among, look_up, only, strings, with_column, without
 from .change import Change
 from .duplicates import keep_latest
 from .identities.settling import resend_part
-from .parts import PartAppender, note_resolved, part_key, remove_sources
+from .parts import PartAppender, note_failures, note_resolved, part_key, remove_sources
 from .schemas import DAMAGED_FILE, RECORD_TABLES, RESOLVE_TABLES, SCHEMAS
 from .sources import SourceState
 from .staging import Receipt, ShardRange, Staging
@@ -64,6 +64,8 @@ def ingest(
             if sources:
                 part = _add_part(change, appender, rows, records)
                 new_parts.add(part)
+                if receipt.tally.unresolved:
+                    note_failures(change, part, failed=True)
                 for source in sources:
                     parts_of[source].add(part)
                 doc_ids += records["doc_id"].chunks
@@ -86,9 +88,14 @@ def ingest(
 
 
 def ingest_resolved(
-    change: Change, staging: Staging, staged: Sequence[ShardRange], part: int, resolve_id: str
+    change: Change,
+    staging: Staging,
+    staged: Sequence[ShardRange],
+    part: int,
+    resolve_id: str,
+    doc_keys: Sequence[str] | None = None,
 ) -> Tally:
-    """Replace a part's files of the resolve pass."""
+    """Replace a part's rows of the resolve pass: those of these documents, or all."""
     if part in change.manifest.unsettled_parts:
         resend_part(change, part)
     receipts = [*map(staging.receipt, staged)]
@@ -97,16 +104,33 @@ def ingest_resolved(
         own = [
             shards for shards, each in zip(staged, receipts, strict=True) if table in each.tables
         ]
-        if len(own) == 1:
+        fresh = (rows for shards in own for rows in staging.batches(shards, table))
+        if doc_keys is not None:
+            _replace_documents(change, table, part, strings(doc_keys), _joined(table, fresh))
+        elif len(own) == 1:
             change.adopt(key, staging.path(own[0], table))
         elif not own:
             change.drop(key)
         else:
             with change.writer(key) as writer:
-                for rows in (rows for shards in own for rows in staging.batches(shards, table)):
+                for rows in fresh:
                     writer.write(rows)
+    tally = sum((receipt.tally for receipt in receipts), Tally())
     note_resolved(change, part, resolve_id)
-    return sum((receipt.tally for receipt in receipts), Tally())
+    note_failures(change, part, failed=bool(tally.unresolved))
+    return tally
+
+
+def _replace_documents(
+    change: Change, table: str, part: int, doc_keys: pa.Array, fresh: pa.Table
+) -> None:
+    key = part_key(table, part)
+    old = change.read(key)
+    if only(old, "doc_key", doc_keys).equals(fresh):
+        return
+    rows = pa.concat_tables([without(old, "doc_key", doc_keys), fresh])
+    order = change.read(part_key("documents", part), ["doc_key"])["doc_key"]
+    change.put(key, rows.take(pc.sort_indices(pc.index_in(rows["doc_key"], order))))
 
 
 class _StagedRows:

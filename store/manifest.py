@@ -39,6 +39,10 @@ class Manifest:
     corrections: str | None = None
     resolve_ids: dict[str, str] = field(default_factory=dict)
     """By part number, the settings with which the part was resolved."""
+    corrected_names: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each corrections file that those settings name, its `outdated.CorrectedNames`."""
+    failed_parts: list[int] = field(default_factory=list)
+    """The parts that hold a document on which a rule failed."""
     unsettled_parts: list[int] = field(default_factory=list)
     """The parts that have changed since the archive-wide tables were brought up to date."""
     settled_run_id: str = ""

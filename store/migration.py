@@ -2,16 +2,25 @@
 
 import uuid
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from ..text.errors import NerbeamError, UsageError
+from .arrow import only
 from .change import EMPTY, Change
+from .parts import part_key, part_numbers
 from .schemas import FORMAT_VERSION, PUBLIC_TABLES, RESOLVE_TABLES, SCHEMAS
 from .snapshot import Snapshot
+
+_ALL_SETTLED = "_settled_documents/all"
 
 
 def outdated_tables(folder: Snapshot) -> list[str]:
     """The tables that are new, or that have gained a column."""
     stored = folder.manifest.columns
-    for table, columns in stored.items():
+    for table, columns in (
+        stored.items() if folder.manifest.format_version == FORMAT_VERSION else ()
+    ):
         if table not in SCHEMAS or not set(columns) <= set(SCHEMAS[table].names):
             raise UsageError(f"{folder.root} was written by a newer nerbeam; upgrade to update it")
     return [table for table, schema in SCHEMAS.items() if stored.get(table) != schema.names]
@@ -22,6 +31,7 @@ def migrate(change: Change, tables: list[str]) -> None:
 
     Plain readers take a table's columns from one of its files, so all of them are rewritten.
     """
+    _drop_derived(change)
     for table in tables:
         try:
             for key in change.keys(table):
@@ -39,3 +49,21 @@ def migrate(change: Change, tables: list[str]) -> None:
         folder_id=change.manifest.folder_id or uuid.uuid4().hex,
         columns={table: schema.names for table, schema in SCHEMAS.items()},
     )
+
+
+def _drop_derived(change: Change) -> None:
+    """What earlier formats kept in another shape is worked out again, or split by part."""
+    if change.manifest.format_version == FORMAT_VERSION:
+        return
+    for key in [*change.keys("_merge_keys"), *change.keys("_names")]:
+        change.drop(key)
+    if change.keys("_settled_documents") != [_ALL_SETTLED]:
+        return
+    with change.storage.open(change.path(_ALL_SETTLED)) as stream:
+        settled = pq.read_table(stream)
+    settled = settled.append_column("published", pa.nulls(len(settled), pa.timestamp("us", "UTC")))
+    change.drop(_ALL_SETTLED)
+    for part in part_numbers(change):
+        change.put(
+            part_key("_settled_documents", part), only(settled, "part", pa.array([part], "int32"))
+        )

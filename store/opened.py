@@ -42,7 +42,7 @@ class OpenFolder(Mapping[str, pa.Table]):
     def duckdb(self) -> Any:
         """A connection with a view of each table, and the documented views."""
         queries = self._resources.enter_context(query(self._snapshot))
-        queries.run("RESET memory_limit; RESET threads")  # the limits are for the driver
+        queries.run("RESET memory_limit")  # the limit is for the driver
         for table in PUBLIC_TABLES:
             queries.view(table, table, with_part=False)
         for name, select in VIEWS.items():

@@ -31,10 +31,9 @@ def note_resolved(change: Change, part: int, resolve_id: str) -> None:
     change.note(resolve_ids=change.manifest.resolve_ids | {str(part): resolve_id})
 
 
-def unresolved_parts(snapshot: Snapshot, resolve_id: str) -> list[int]:
-    """The parts that were resolved with other settings, or never."""
-    done = snapshot.manifest.resolve_ids
-    return [part for part in part_numbers(snapshot) if done.get(str(part)) != resolve_id]
+def note_failures(change: Change, part: int, *, failed: bool) -> None:
+    others = set(change.manifest.failed_parts) - {part}
+    change.note(failed_parts=sorted({*others, part} if failed else others))
 
 
 class PartAppender(ExitStack):

@@ -2,21 +2,19 @@
 
 from operator import itemgetter
 
+from ..knowledge.facts import Fact, with_mentions
 from ..knowledge.resolve import Resolution
 from . import ids
 from .identities.rows import hidden_rows, is_counted, own_story_id, sense_columns, short_hash
-from .rows import Row, StoredDocument
+from .rows import Row, StoredDocument, vars_of
+from .schemas import FACT_TABLES, singular
 
 _STATED = itemgetter("mention_id", "label", "role", "linked_by", "counted")
 
 
 def resolved_rows(stored: StoredDocument, resolution: Resolution) -> dict[str, list[Row]]:
     """The links have the ids that this document suggests, until the archive is settled."""
-
-    def mention_id(index: int | None) -> str | None:
-        return None if index is None else stored.mention_ids[index]
-
-    doc_key, document = stored.doc_key, stored.tagged.document
+    doc_key = stored.doc_key
     story_id = own_story_id(doc_key)
     links = [
         {
@@ -33,32 +31,19 @@ def resolved_rows(stored: StoredDocument, resolution: Resolution) -> dict[str, l
         for index, meaning in enumerate(resolution.meanings)
         if meaning
     ]
-    posts = [
-        {
-            "post_id": ids.digest("post", doc_key, number),
-            "doc_key": doc_key,
-            "field": post.field,
-            "sentence_index": post.sentence_index,
-            "person_mention_id": mention_id(post.person),
-            "organisation_mention_id": mention_id(post.organisation),
-            "title": post.title,
-            "status": post.status,
-        }
-        for number, post in enumerate(resolution.posts)
-    ]
-    quotes = [
-        {
-            "quote_id": ids.digest("quote", doc_key, number),
-            "doc_key": doc_key,
-            "field": quote.field,
-            "start_char": quote.start_char,
-            "end_char": quote.end_char,
-            "text": getattr(document, quote.field)[quote.start_char : quote.end_char],
-            "speaker_mention_id": mention_id(quote.speaker),
-        }
-        for number, quote in enumerate(resolution.quotes)
-    ]
+    facts = {
+        table: [_fact_row(table, stored, *each) for each in enumerate(getattr(resolution, table))]
+        for table in FACT_TABLES
+    }
     stated = [(*_STATED(row), not row["sense_id"]) for row in links]
-    rows_hash = short_hash(stated, posts, quotes)
+    rows_hash = short_hash(stated, *facts.values())
     hidden = hidden_rows(doc_key, stored.tagged, resolution, rows_hash=rows_hash)
-    return hidden | {"links": links, "posts": posts, "quotes": quotes}
+    return hidden | facts | {"links": links}
+
+
+def _fact_row(table: str, stored: StoredDocument, number: int, fact: Fact) -> Row:
+    kind = singular(table)
+    row = {"doc_key": stored.doc_key, f"{kind}_id": ids.digest(kind, stored.doc_key, number)}
+    for name, value in vars_of(with_mentions(fact, stored.mention_ids.__getitem__)).items():
+        row[f"{name}_mention_id" if name in fact.ROLES else name] = value
+    return row

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from ..knowledge.tagged import SentenceRange, TaggedDocument
-from ..text.language import lacks_diacritics
 from ..text.records import Article, Document, Mention, Reject, Sentence
 from . import ids
 from .prints import identifying_text, print_of
@@ -48,14 +47,13 @@ def tag_tables(
         key = ids.doc_key(document)
         text_hash = ids.digest(document.text)
         row = {
-            **_fields(document),
+            **vars_of(document),
             **print_of(identifying_text(document))._asdict(),
             "doc_key": key,
             "run_id": run_id,
             "config_id": config_id,
             "text_hash": text_hash,
             "content_hash": ids.digest(document.title or "", text_hash),
-            "plain": lacks_diacritics(document.text or identifying_text(document)),
             "arrival": 0,
             "replaced": False,
         }
@@ -64,9 +62,9 @@ def tag_tables(
         rows["sentences"] += [_sentence_row(key, each, words) for each in article.sentences]
         rows["mentions"] += _mention_rows(row, article.mentions)
     for reject in rejects:
-        rows["rejects"].append(_fields(reject) | {"run_id": run_id})
+        rows["rejects"].append(vars_of(reject) | {"run_id": run_id})
         if reject.text and reject.position is not None:
-            rows["_prints"].append(_fields(reject) | print_of(reject.text)._asdict())
+            rows["_prints"].append(vars_of(reject) | print_of(reject.text)._asdict())
     return as_tables(rows)
 
 
@@ -99,7 +97,7 @@ def entity_id_of(mention: Mention) -> str:
     return ids.entity_id(mention.label, mention.value or mention.text)
 
 
-def _fields(record: Document | Mention | Reject) -> Row:
+def vars_of(record: Any) -> Row:
     return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
@@ -129,7 +127,7 @@ def _mention_rows(document: Row, mentions: Sequence[Mention]) -> Iterator[Row]:
     for mention, mention_id, entity_id in zip(mentions, mention_ids, entity_ids, strict=True):
         yield {
             **shared,
-            **_fields(mention),
+            **vars_of(mention),
             "mention_id": mention_id,
             "parent_id": None if mention.parent is None else mention_ids[mention.parent],
             "entity_id": entity_id,

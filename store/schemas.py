@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _TEXT = pa.string()
 _TIME = pa.timestamp("us", "UTC")
@@ -23,6 +23,7 @@ _Column: TypeAlias = pa.DataType | tuple[pa.DataType, None]
 class Table(NamedTuple):
     writer: Writer
     schema: pa.Schema
+    is_fact: bool = False
 
 
 def _table(writer: Writer, /, **columns: _Column) -> Table:
@@ -32,6 +33,16 @@ def _table(writer: Writer, /, **columns: _Column) -> Table:
         for name, kind in columns.items()
     ]
     return Table(writer, pa.schema(fields, {"nerbeam.format_version": str(FORMAT_VERSION)}))
+
+
+def _fact(name: str, **columns: _Column) -> Table:
+    """A table of what one article states. Its storage, takedown, exports and deltas follow.
+
+    `Resolution` has the facts under the table's name, with a field for each of these columns.
+    """
+    own_id = {f"{name}_id": _TEXT}
+    table = _table("resolve", doc_key=_TEXT, field=_TEXT, **columns, **own_id)
+    return table._replace(is_fact=True)
 
 
 # One document's use of a spelling, and what is known of the spelling and its sense.
@@ -156,26 +167,20 @@ TABLES = {
         run_id=_TEXT,
         first_run_id=(_TEXT, None),
     ),
-    "posts": _table(
-        "resolve",
-        doc_key=_TEXT,
-        field=_TEXT,
+    "posts": _fact(
+        "post",
         sentence_index=pa.int32(),
         person_mention_id=_TEXT,
         organisation_mention_id=(_TEXT, None),
         title=_TEXT,
         status=_TEXT,
-        post_id=_TEXT,
     ),
-    "quotes": _table(
-        "resolve",
-        doc_key=_TEXT,
-        field=_TEXT,
+    "quotes": _fact(
+        "quote",
         start_char=pa.int32(),
         end_char=pa.int32(),
         text=_TEXT,
         speaker_mention_id=(_TEXT, None),
-        quote_id=_TEXT,
     ),
     # A thin row for each document, and for each version that a later one replaced.
     "_records": _table(
@@ -189,7 +194,6 @@ TABLES = {
         print_hash=_TEXT,
         arrival=pa.int64(),
         replaced=pa.bool_(),
-        plain=pa.bool_(),
     ),
     # The hashes by which a takedown knows the text of each document and reject.
     "_prints": _table(
@@ -198,6 +202,7 @@ TABLES = {
     # What each document says that its names mean: a row for each spelling of each sense.
     "_senses": _table("resolve", doc_key=_TEXT, **_USE, **_SPELLING),
     # A row for each document, whose hashes show whether resolving it again changed anything.
+    # `names` has the hash of each name under which a correction could apply to it.
     "_resolved": _table(
         "resolve",
         doc_key=_TEXT,
@@ -208,6 +213,7 @@ TABLES = {
         corrections=pa.list_(_TEXT),
         senses_hash=pa.int64(),
         rows_hash=pa.int64(),
+        names=(_HASHES, None),
     ),
     # `_senses` summed over the archive. `settled_id` is null if it is the sense's own id.
     "_spellings": _table(
@@ -226,7 +232,7 @@ TABLES = {
         "driver",
         doc_key=_TEXT,
         doc=pa.int64(),
-        part=pa.int32(),
+        published=(_TIME, None),
         story_id=_TEXT,
         senses_hash=pa.int64(),
         rows_hash=pa.int64(),
@@ -253,15 +259,12 @@ TABLES = {
         label=_TEXT,
         text=_TEXT,
         kb_id=(_TEXT, None),
-        defined_as=(_TEXT, None),
+        identity_id=(_TEXT, None),
         mention_count=pa.int64(),
         document_count=pa.int64(),
-        plain_count=pa.int64(),
         first_seen=(_TIME, None),
         last_seen=(_TIME, None),
     ),
-    # Only entities that share a key can be merged by their spelling.
-    "_merge_keys": _table("driver", entity_id=_TEXT, key=pa.int64()),
     # `takedown.Mark` says what each column keeps out.
     "_forgotten": _table(
         "driver",
@@ -282,6 +285,7 @@ SCHEMAS = {name: table.schema for name, table in TABLES.items()}
 PUBLIC_TABLES = tuple(name for name in TABLES if not name.startswith("_"))
 TAG_TABLES = tuple(name for name, table in TABLES.items() if table.writer == "tag")
 RESOLVE_TABLES = tuple(name for name, table in TABLES.items() if table.writer == "resolve")
+FACT_TABLES = tuple(name for name, table in TABLES.items() if table.is_fact)
 # A part is one file of each of these, and holds all the rows of its documents, in one order.
 PART_TABLES = TAG_TABLES + RESOLVE_TABLES
 # The rows of these belong to an input record, and stay when it has no document.
@@ -292,3 +296,7 @@ DOCUMENT_TABLES = tuple(name for name in PART_TABLES if name not in RECORD_TABLE
 DAMAGED_FILE = "file"
 DUPLICATE = "duplicate"
 FORGOTTEN = "forgotten"
+
+
+def singular(table: str) -> str:
+    return table.replace("ies", "ys").removesuffix("s")

@@ -1,4 +1,4 @@
-"""DuckDB over a snapshot's files, within a fixed amount of memory."""
+"""DuckDB over a snapshot's files, within a share of the machine's memory."""
 
 import glob
 import shutil
@@ -16,9 +16,10 @@ from .snapshot import Snapshot
 from .storage import is_remote
 
 _BATCH_ROWS = 50_000
+_BY_PART = (*PART_TABLES, "_settled_documents")
+# Of the machine's memory. Beyond this, DuckDB spills to disk. The rest is for the model.
+_MEMORY_SHARE = 0.25
 _SETTINGS: dict[str, Any] = {
-    "memory_limit": "400MB",  # beyond this, DuckDB spills to disk
-    "threads": 2,
     "autoinstall_known_extensions": False,
     "enable_external_file_cache": False,
 }
@@ -30,6 +31,9 @@ class Queries:
         self._scratch = Path(scratch)
         self.connection = duckdb.connect(config=_SETTINGS | {"temp_directory": f"{scratch}/spill"})
         self.connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+        # DuckDB's own limit is four fifths of what the machine or container has.
+        [(limit,)] = self.run("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+        self.run(f"SET memory_limit = '{int(limit / 0.8 * _MEMORY_SHARE)}B'")
 
     def view(
         self, name: str, table: str, keys: Iterable[str] | None = None, *, with_part: bool = True
@@ -47,8 +51,11 @@ class Queries:
             options = "filename = true, hive_partitioning = false"
             rows += f" UNION ALL BY NAME FROM read_parquet([{listed}], {options})"
         part = r", try_cast(regexp_extract(filename, 'part(\d+)[^/\\]*$', 1) AS INTEGER) AS part"
-        columns = f"* EXCLUDE (filename){part if with_part and table in PART_TABLES else ''}"
+        columns = f"* EXCLUDE (filename){part if with_part and table in _BY_PART else ''}"
         self.run(f'CREATE OR REPLACE TEMP VIEW "{name}" AS SELECT {columns} FROM ({rows})')
+
+    def register(self, name: str, **columns: Any) -> None:
+        self.connection.register(name, pa.table(columns))
 
     def run(self, statement: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         return self.connection.execute(statement, parameters).fetchall()

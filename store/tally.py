@@ -21,6 +21,8 @@ class Tally:
     """The sources whose files changed or moved between planning and reading."""
     short_of_memory: list[str] = field(default_factory=list)
     """The sources of documents that were rejected only because memory ran out."""
+    unresolved: int = 0
+    """How many documents a rule of the resolve pass failed on."""
 
     @classmethod
     def since(cls, stage: str, started: float) -> "Tally":
@@ -46,4 +48,5 @@ class Tally:
             damaged=self.damaged | other.damaged,
             unsteady=self.unsteady + other.unsteady,
             short_of_memory=self.short_of_memory + other.short_of_memory,
+            unresolved=self.unresolved + other.unresolved,
         )

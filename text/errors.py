@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user, as one line with no traceback."""
 
+DEBUG_VARIABLE = "NERBEAM_DEBUG"
+
 
 class NerbeamError(Exception):
     """The work cannot be done; the message says why and what to do next."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from ..formats.articles.fields import parse_document
 from ..formats.articles.raw import ReadOptions, Record
+from ..knowledge.facts import Post, Quote
 from ..models.hardware import DEVICES, PRECISIONS
 from ..models.loading import choose_gazetteer, choose_models
 from ..models.tagger import Runtime
@@ -18,10 +19,10 @@ from ..text.language import language_code
 from ..text.records import Article, Document, Mention, Reject
 from ..text.tags import value_labels
 from . import tagging
-from .links import linked_mentions
 from .resolving import choose_resolving
 from .settings import Resolving, Tagging
 from .shards import SHARD_CHARS, SHARD_RECORDS, Shard, failed, tagged_chars
+from .unstored import mentions_and_facts
 
 PathName = str | os.PathLike[str]
 _FRAME_ROWS = 1000
@@ -29,11 +30,13 @@ _FRAME_ROWS = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Extraction:
-    """One document's mentions, or the reason why it has none."""
+    """One document's mentions and facts, or the reason why it has none."""
 
     document: Document
     mentions: Sequence[Mention] = ()
     error: str | None = None
+    posts: Sequence[Post[Mention]] = ()
+    quotes: Sequence[Quote[Mention]] = ()
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
@@ -122,7 +125,7 @@ def as_article(element: Any) -> Article:
 def as_extraction(article: Article, resolving: Resolving) -> Extraction:
     if article.error:
         return Extraction(document=article.document, error=article.error.reason)
-    return Extraction(document=article.document, mentions=linked_mentions(article, resolving))
+    return Extraction(document=article.document, **mentions_and_facts(article, resolving))
 
 
 def _elements(articles: Any) -> Iterator[Any]:

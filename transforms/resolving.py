@@ -1,6 +1,8 @@
 """The resolve pass as plain functions on rows, fresh from tagging or read from a stored part."""
 
+import os
 import threading
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,8 +13,10 @@ from time import perf_counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..knowledge import languages
 from ..knowledge.resolve import Knowledge, resolve_document
 from ..store import ids
+from ..store.arrow import only, strings
 from ..store.parquet import read_batches
 from ..store.resolved import resolved_rows
 from ..store.rows import TAGGED_COLUMNS, Row, as_tables, stored_documents
@@ -21,12 +25,13 @@ from ..store.staging import ShardRange
 from ..store.storage import Storage
 from ..store.storage.copies import local_copy
 from ..store.tally import Tally
-from ..text.errors import NerbeamError, UsageError
+from ..text.errors import DEBUG_VARIABLE, NerbeamError, UsageError
+from ..text.records import Document
 from .settings import Resolving
 from .shards import PartUnit, ShardRows
 
 # Raise this with any change of the resolve pass's results: each folder then resolves anew.
-RESOLVE_RULES = 2
+RESOLVE_RULES = 3
 # These are never a document's own fault, so they stop the run.
 MACHINE_FAULTS = (ImportError, MemoryError, OSError)
 _SHARD_DOCUMENTS = 200
@@ -76,8 +81,8 @@ def _open(files: Resolving) -> Knowledge:
 
 
 def _resolve_id(knowledge: Knowledge) -> str:
-    digests = {"bases": knowledge.bases.digest, "corrections": knowledge.corrections.digest}
-    return ids.config_id({"rules": RESOLVE_RULES, **digests})
+    rules = {"rules": RESOLVE_RULES, "words": languages.digest(), "bases": knowledge.bases.digest}
+    return f"{ids.config_id(rules)}:{knowledge.corrections.digest}"
 
 
 def resolve(shard: ShardRows, resolving: Resolving) -> ShardRows:
@@ -92,7 +97,9 @@ def resolve(shard: ShardRows, resolving: Resolving) -> ShardRows:
             raise
         except Exception as error:
             document = stored.tagged.document
-            tally += Tally.warning(failure_wording(error), document.source, document.position)
+            wording = failure_wording(error, document)
+            warning = Tally.warning(wording, document.source, document.position)
+            tally += replace(warning, unresolved=1)
         else:
             for table, own in found.items():
                 rows[table] += own
@@ -100,12 +107,18 @@ def resolve(shard: ShardRows, resolving: Resolving) -> ShardRows:
     return replace(shard, tables=tables, tally=tally + Tally.since("resolve", started))
 
 
-def failure_wording(error: Exception) -> str:
-    return f"resolving failed with {type(error).__name__}, so its names have no links"
+def failure_wording(error: Exception, document: Document) -> str:
+    """The error's own message may quote the article, so only debugging shows it."""
+    article = f"article {document.doc_id}" if document.doc_id else "an article"
+    wording = f"resolving {article} failed with {type(error).__name__}, so it has no links or facts"
+    if os.environ.get(DEBUG_VARIABLE):
+        return "\n".join([wording, "".join(traceback.format_exception(error)).rstrip()])
+    return f"{wording}; the next run tries again, and {DEBUG_VARIABLE}=1 shows why"
 
 
 def read_part(unit: PartUnit, storage: Storage) -> Iterator[ShardRows]:
     """A stored part's documents, with their sentences and mentions. The last shard is empty."""
+    wanted = None if unit.doc_keys is None else strings(unit.doc_keys)
     with ExitStack() as files:
 
         def batches(table: str) -> Iterator[pa.Table]:
@@ -113,7 +126,8 @@ def read_part(unit: PartUnit, storage: Storage) -> Iterator[ShardRows]:
             yield SCHEMAS[table].empty_table().select(columns)
             if table in unit.paths:
                 stream = files.enter_context(storage.open(unit.paths[table]))
-                yield from read_batches(stream, table, columns)
+                for rows in read_batches(stream, table, columns):
+                    yield rows if wanted is None else only(rows, "doc_key", wanted)
 
         readers = {table: _InOrder(batches(table)) for table in ("sentences", "mentions")}
 

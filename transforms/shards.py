@@ -47,6 +47,8 @@ class PartUnit(NamedTuple):
     paths: dict[str, str]
     """By table."""
     size: int
+    doc_keys: list[str] | None = None
+    """None for all of its documents."""
 
 
 @dataclass(frozen=True, kw_only=True)

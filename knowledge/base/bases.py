@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from ...text.cache import cache_folder
 from ...text.errors import UsageError
+from ..names import folded, loose_key
 from .index import INDEX_VERSION, Index, open_index, write_index
 from .item import Item
 from .offices import ID_PREFIX, OFFICES_FILE, Office, offices
-from .spelling import folded, loose_key
 from .table import read_items
 
 BUNDLED_FILE = Path(__file__).parent / "bundled" / "base.sqlite"

@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from ..names import loose_key
 from .item import Item
-from .spelling import loose_key
 
 # Part of the name of each cached index. Raise it when the schema or `loose_key` changes.
 INDEX_VERSION = 1

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..names import folded
 from .item import VIETNAM, Item
-from .spelling import folded
 
 OFFICES_FILE = Path(__file__).parent / "bundled" / "offices.csv"
 ID_PREFIX = "office:"

@@ -1,6 +1,6 @@
 """An editor's corrections to what names mean."""
 
-from .rules import Correction, Corrections, Verdict
+from .rules import Correction, Corrections, Verdict, name_hash
 from .table import COLUMNS, read_corrections
 
-__all__ = ["COLUMNS", "Correction", "Corrections", "Verdict", "read_corrections"]
+__all__ = ["COLUMNS", "Correction", "Corrections", "Verdict", "name_hash", "read_corrections"]

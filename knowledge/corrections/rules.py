@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
+from zlib import crc32
 
 from ...text.normalize import name_key
 from ...text.records import FIELDS, Document
-from ..identities.spelling import spelling_of
+from ..names import spelling_of
 
 ACTIONS = ("merge", "split", "drop", "relabel", "rename", "link")
 _FATES = ("merge", "split", "drop", "link")
@@ -58,13 +59,13 @@ class Corrections:
         # Of rows that disagree, a narrowed one comes first, and then a later one.
         ranked = sorted(rows, key=lambda each: (bool(each.doc_id), bool(each.context)))
         for row in reversed(ranked):
-            for label in [row.label] if row.label else [*_KEYED_LABELS, ""]:
+            for label in _labels_of(row):
                 self._by_name[_keyed(label, row.name)].append(row)
         self._targets = {
             _keyed(label, row.to)
             for row in rows
             if row.action == "merge"
-            for label in ([row.label] if row.label else [*_KEYED_LABELS, ""])
+            for label in _labels_of(row)
         }
 
     @cached_property
@@ -72,6 +73,16 @@ class Corrections:
         """Empty if there are no rows."""
         keys = " ".join(row.key for row in self.rows)
         return sha256(keys.encode()).hexdigest()[:32] if keys else ""
+
+    @cached_property
+    def by_name_hash(self) -> dict[str, str]:
+        """For the `name_hash` of each name that a row has, a digest of those rows in order."""
+        keys = defaultdict(list)
+        for row in self.rows:
+            names = [row.name, row.to] if row.action == "merge" else [row.name]
+            for own in {name_hash(label, name) for label in _labels_of(row) for name in names}:
+                keys[str(own)].append(row.key)
+        return {own: sha256(" ".join(each).encode()).hexdigest()[:16] for own, each in keys.items()}
 
     def is_target(self, label: str, name: str) -> bool:
         """Whether other names are merged into this one."""
@@ -147,3 +158,12 @@ def _is_split(row: Correction, name: str) -> bool:
 def _keyed(label: str, name: str) -> tuple[str, str]:
     label = label if label in _KEYED_LABELS else ""
     return label, spelling_of(label, name).key
+
+
+def _labels_of(row: Correction) -> list[str]:
+    return [row.label] if row.label else [*_KEYED_LABELS, ""]
+
+
+@lru_cache(maxsize=50_000)
+def name_hash(label: str, name: str) -> int:
+    return crc32(_keyed(label, name)[1].encode(errors="replace"))

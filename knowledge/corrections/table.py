@@ -13,7 +13,7 @@ from ...formats.articles.workbook import read_sheet_rows
 from ...text.errors import UsageError, describe
 from ...text.normalize import visible
 from ...text.tags import canonical_label
-from ..identities.spelling import spelling_of
+from ..names import spelling_of
 from .rules import ACTIONS, Correction, Corrections
 
 COLUMNS = Correction._fields

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from ...text.normalize import compose, name_key, tones_late
 from ...text.records import Document
-from ..abbreviations import split_prefix
 from ..base import Item
-from ..posts import Post
+from ..facts import Post
+from ..names import spelling_of, split_unit
 from ..tagged import TaggedDocument
-from .spelling import spelling_of
 
 # The place of every post in a country's central government.
 CENTRE = "centre"
@@ -93,7 +92,7 @@ class Evidence(NamedTuple):
 def evidence_of_people(
     tagged: TaggedDocument,
     people: Mapping[int, str],
-    posts: Sequence[Post],
+    posts: Sequence[Post[int]],
     items: Sequence[Item | None],
 ) -> dict[str, Evidence]:
     """`people` gives the person, by any key, that each mention's index stands for."""
@@ -177,7 +176,7 @@ def _walk_of_body(names: str, item: Item | None) -> list[str]:
 
 def _place(name: str) -> str:
     key = spelling_of("LOC", name).key
-    return (split_prefix(key) or ("", key))[1]
+    return (split_unit(key) or ("", key))[1]
 
 
 def _sorted(values: set[str]) -> tuple[str, ...]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...text.normalize import strip_diacritics
-from ..abbreviations import DISTRICT_PREFIXES, MAJOR_PREFIXES, split_prefix
+from ..names import UNITS, split_unit
 from .sense import Sense
 
 # The share of the articles that one reading of a short name needs over all the others.
 _MAJORITY = 0.9
 # A bare name this many times commoner than its district or city mostly means something else.
-_MOST_USES = {**dict.fromkeys(DISTRICT_PREFIXES, 5), **dict.fromkeys(MAJOR_PREFIXES, 30)}
+_MOST_USES = {"district": 5, "major": 30}
 # Stars go by their given names, and are seldom in the news for anything else.
 _STARS = frozenset({"sport", "arts"})
 # Walks of life that one person often has at once.
@@ -99,7 +99,7 @@ def _restore_diacritics(named: dict[str, list[Group]]) -> None:
 
 def _join_bare_place(things: dict[str, Group]) -> None:
     """`Gia Lâm` is `huyện Gia Lâm`. A commune's name recurs too often for that."""
-    prefixed = {key: parts for key in things if (parts := split_prefix(key))}
+    prefixed = {key: parts for key in things if (parts := split_unit(key))}
     for name in sorted({name for _, name in prefixed.values()} & things.keys()):
         readings = {prefix: things[key] for key, (prefix, bare) in prefixed.items() if bare == name}
         prefix = max(sorted(readings), key=lambda each: readings[each].articles)
@@ -108,9 +108,9 @@ def _join_bare_place(things: dict[str, Group]) -> None:
             best.head.label == "LOC"
             and name not in prefixed
             and not name.isdigit()
-            and (" " in name or (prefix in MAJOR_PREFIXES and best.articles > 1))
+            and (" " in name or (UNITS[prefix] == "major" and best.articles > 1))
             and best.articles >= _MAJORITY * _articles(readings.values())
-            and things[name].articles <= _MOST_USES.get(prefix, 0) * best.articles
+            and things[name].articles <= _MOST_USES.get(UNITS[prefix], 0) * best.articles
         ):
             best.absorb(things.pop(name))
 

@@ -1,10 +1,10 @@
 """Gives each name of one document its sense."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
+from itertools import product
 from typing import NamedTuple
 
 from ...text.language import lacks_diacritics
@@ -12,9 +12,10 @@ from ...text.normalize import visible
 from ...text.records import FIELDS, Mention
 from .. import references
 from ..base import Bases, Item
-from ..corrections import Correction, Corrections, Verdict
+from ..corrections import Correction, Corrections, Verdict, name_hash
+from ..facts import Post
 from ..linking import Link, link_document
-from ..posts import Post
+from ..names import may_be_acronym, spelling_of, spells
 from ..roles import Role
 from ..tagged import TaggedDocument
 from .evidence import evidence_of_people
@@ -30,12 +31,10 @@ from .sense import (
     may_lack_diacritics,
     named_sense,
 )
-from .spelling import spelling_of
 
 BY_CORRECTION = "correction"
 # A reporter is not the footballer of the same name.
 PRESS = "press"
-_ACRONYM = re.compile(r"(?=(?:.*[A-ZĐƯ]){2})[A-ZĐƯ][\w&.\-]{1,11}")
 
 _visible = lru_cache(maxsize=50_000)(visible)
 
@@ -82,7 +81,20 @@ class Names:
     def is_dropped(self, index: int) -> bool:
         return index in self._full and self._action(index) == "drop"
 
-    def meanings(self, posts: Sequence[Post]) -> list[Meaning | None]:
+    def correctable(self) -> list[int]:
+        """The `name_hash` of each name under which a correction is looked for."""
+        pairs: set[tuple[str, str]] = set()
+        for index, own in self._verdicts.items():
+            mention, link = self._given[index], self._links[index]
+            names = [mention.text, *(row.to for row in own.used if row.action == "merge")]
+            labels = [mention.label, own.label]
+            if link:
+                names.append(link.item.name)
+                labels.append(link.item.label)
+            pairs.update(product(labels, names))
+        return sorted({name_hash(*pair) for pair in pairs})
+
+    def meanings(self, posts: Sequence[Post[int]]) -> list[Meaning | None]:
         """None for the values that patterns found."""
         senses = {index: self._sense(index) for index in self._full if not self.is_dropped(index)}
         people = {
@@ -196,9 +208,9 @@ class Names:
         if self._corrections.is_target(verdict.label, verdict.name):
             return verdict.name, TARGET
         if mention.refers_by == references.ACRONYM and self._full[index] != index:
-            is_spelt = references.spells(mention.text, verdict.name)
+            is_spelt = spells(mention.text, verdict.name)
             return mention.text, INITIALS if is_spelt else DEFINITION
-        is_acronym = verdict.label != "PER" and not is_linked and _ACRONYM.fullmatch(mention.text)
+        is_acronym = verdict.label != "PER" and not is_linked and may_be_acronym(mention.text)
         return mention.text, ACRONYM if is_acronym else ""
 
     def _meaning(self, index: int, sense: Sense | None) -> Meaning:

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..base import Item
+from ..names import spelling_of
 from .evidence import Evidence
-from .spelling import spelling_of
 
 # The ends of a bridge. An editor's merge leads to the mentions of its target. An acronym leads to
 # the articles that define it, with or without the name's own initials.

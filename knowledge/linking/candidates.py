@@ -9,7 +9,7 @@ from ...text.language import is_vietnamese_syllable
 from ..base import Bases, Item
 from ..base.item import TRUSTED, VIETNAM
 from ..base.offices import offices_by_head
-from ..base.spelling import folded, is_acronym, loose_key
+from ..names import folded, is_acronym, loose_key
 from .classifiers import translations, without_classifier
 
 NAME, SHORT_FORM, DEMONYM, OFFICE = "name", "short_form", "demonym", "office"

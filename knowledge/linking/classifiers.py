@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..base.item import VIETNAM, Item
-from ..base.spelling import folded
+from ..names import folded, split_address
 
 
 class Classifier(NamedTuple):
@@ -56,7 +56,7 @@ BEFORE = _table(
     ),
     ("ORG", "outlet", 2.5, "báo, báo điện tử, tờ, tạp chí, hãng tin, hãng thông tấn, đài, kênh"),
     ("ORG", "", 0, "tổ chức, khối, nhóm, lực lượng, phong trào, trường, đảng, sàn"),
-    ("PER", "", 0, "ông, bà, HLV, tổng thống, thủ tướng, Mr, Mrs, Ms, Sir, President, Dr"),
+    ("PER", "", 0, "tổng thống, thủ tướng, President"),
 )
 AFTER = _table(
     ("LOC", "province region", 2, "province"),
@@ -116,6 +116,9 @@ def translations(name: str) -> Iterator[str]:
 
 def without_classifier(name: str) -> Iterator[tuple[str, Classifier]]:
     """Each way of taking a classifier off the name, and what is left."""
+    address, bare = split_address(name)
+    if address:
+        yield bare, Classifier("PER", frozenset(), 0)
     words = name.replace(".", ". ").split()
     # Most names have none, and folding each of their beginnings is slow.
     may_have_one = bool(words) and folded(words[0]).partition(" ")[0] in _FIRST_WORDS

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from ...text.language import lacks_diacritics
-from ...text.normalize import normalize
-from ...text.records import FIELDS, Document
+from ...text.records import Document
 from ..base import Bases, Item
 from ..base.item import VIETNAM
 from ..base.offices import ID_PREFIX
-from .topics import TEAM_SPORTS, sport_of
+from ..topics import TEAM_SPORTS, opening_of, subject_of
 
 _DEEPEST = 6
 _BRIEF_CHARS = 500
@@ -120,12 +119,11 @@ class Context:
 
     @cached_property
     def _stated_sport(self) -> str | None:
-        return sport_of(self._text)
+        return subject_of(self._text).sport
 
     @cached_property
     def _text(self) -> str:
-        fields = (getattr(self.document, field) for field in FIELDS)
-        return normalize("\n".join(text[:2500] for text in fields if text)).text
+        return opening_of(self.document)
 
 
 def sport_of_team(item: Item) -> str | None:

@@ -12,16 +12,16 @@ from ...text.normalize import visible
 from ...text.records import Mention
 from ..base import Bases, Item
 from ..base.offices import ID_PREFIX
-from ..base.spelling import folded
-from ..references import ACRONYM, spells
+from ..names import folded, spells
+from ..references import ACRONYM
 from ..tagged import TaggedDocument
+from ..topics import TEAM_SPORTS
 from .candidates import NAME, SHORT_FORM, Candidate, candidates
 from .context import Context
 from .cues import cues_of
 from .offices import office_in_context, offices_called
 from .people import namesake_cost
 from .teams import country_among, is_team, may_be_team, meanings_in_sport, national_team
-from .topics import TEAM_SPORTS
 from .weighing import ENOUGH, Choice, Name, choose, score
 
 GAZETTEER, REFERENCE, LONGER_NAME = "gazetteer", "reference", "longer_name"

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ..base import Item
 from ..base.offices import offices
+from ..topics import TEAM_SPORTS
 from .candidates import DEMONYM, NAME, OFFICE, Candidate
 from .context import Context, sport_of_team
-from .topics import TEAM_SPORTS
 from .weighing import Name
 
 TEAM = "team"

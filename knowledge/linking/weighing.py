@@ -3,35 +3,26 @@
 Scores are on the scale of fame. A meaning wins if it reaches `ENOUGH` and leads by `LEAD`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...text.language import is_vietnamese_syllable
 from ..base import Item
 from ..base.item import OWN_ID_PREFIX, TRUSTED, VIETNAM
-from ..base.spelling import folded, is_acronym
+from ..names import folded, is_acronym
+from ..topics import TEAM_SPORTS
 from .candidates import DEMONYM, OFFICE, SHORT_FORM, Candidate, candidates
 from .context import Context, holders, is_national, sport_of_team
 from .cues import Cues
-from .topics import TEAM_SPORTS
+from .features import Feature
 
 ENOUGH = 4.0
 LEAD = 1.0
-_NEVER = 20.0
-# What it costs to overrule the tagger: its label, then the item's.
-_RELABELLING = {
-    ("LOC", "ORG"): 2.5,
-    ("ORG", "LOC"): 3.0,
-    ("ORG", "MISC"): 1.5,
-    ("MISC", "ORG"): 1.5,
-    ("LOC", "MISC"): 2.5,
-    ("MISC", "LOC"): 3.0,
-    ("ORG", "PER"): 3.5,
-    ("LOC", "PER"): 5.0,
-    ("MISC", "PER"): 4.5,
-}
+_LEAD_AMONG_TEAMS = 2.5
 _PREMISES = ("hospital", "school", "agency")
 _WELL_KNOWN = 6.5
+_KNOWN_CITY, _KNOWN = 5.0, 4.0
+_SHORT_WORD_CHARS = 9
 
 
 class Name(NamedTuple):
@@ -90,7 +81,7 @@ def _lead(best: Choice, other: Choice) -> float:
     """Fame says little about which of a city's two teams is meant."""
     pair = (best.candidate, other.candidate)
     are_teams = all(each.rule == SHORT_FORM and sport_of_team(each.item) for each in pair)
-    return 2.5 * LEAD if are_teams else LEAD
+    return _LEAD_AMONG_TEAMS if are_teams else LEAD
 
 
 def _are_rivals(one: Choice, other: Choice) -> bool:
@@ -104,26 +95,41 @@ def _are_rivals(one: Choice, other: Choice) -> bool:
 
 
 def score(candidate: Candidate, name: Name, context: Context) -> float:
-    item = candidate.item
-    total = candidate.merit - _label_cost(candidate, name, context) - _date_cost(item, context)
-    if name.cues.is_language and item.label == "LOC":
-        return -_NEVER
-    if name.cues.is_inner and candidate.rule == DEMONYM:
-        return -_NEVER  # `Indian` in `Indian Ocean`
+    return candidate.merit + sum(each.weight for each in features(candidate, name, context))
+
+
+def features(candidate: Candidate, name: Name, context: Context) -> list[Feature]:
+    found = [
+        *_label_features(candidate, name, context),
+        _date_feature(candidate.item, context),
+        *_wording_features(candidate, name, context),
+        *_support(candidate, name, context),
+        _sport_feature(candidate, name, context),
+    ]
+    return [each for each in found if each]
+
+
+def _wording_features(
+    candidate: Candidate, name: Name, context: Context
+) -> Iterator[Feature | None]:
+    item, cues = candidate.item, name.cues
+    if cues.is_language and item.label == "LOC":
+        yield Feature.LANGUAGE
+    if cues.is_inner and candidate.rule == DEMONYM:
+        yield Feature.INNER_DEMONYM
     if candidate.lacks_accents and context.has_accents:
-        total -= _missing_accents_cost(name.key)
-    if name.cues.is_qualified and candidate.rule == SHORT_FORM and item.kind == "region":
-        total -= 4  # `miền nam Lebanon`; the right country gives it back
-    if name.cues.is_fragment and item.kind != "country":
-        total -= 2
+        yield _missing_accents(name.key)
+    if cues.is_qualified and candidate.rule == SHORT_FORM and item.kind == "region":
+        yield Feature.QUALIFIED_REGION
+    if cues.is_fragment and item.kind != "country":
+        yield Feature.FRAGMENT
     if _is_surname(candidate) and not context.sport:
-        total -= 0.5
+        yield Feature.SURNAME
     is_bare_ward = item.kind == "ward" and candidate.merit <= item.fame
-    if is_bare_ward and (name.cues.is_inner or name.text[0].islower()):
-        total -= 3  # firms and schools share the names of wards by chance
-    if name.cues.is_namesake and item.kind != "country":
-        total -= 6 if item.label == "PER" else 3
-    return total + _support(candidate, name, context) + _sport_fit(candidate, name, context)
+    if is_bare_ward and (cues.is_inner or name.text[0].islower()):
+        yield Feature.BARE_WARD
+    if cues.is_namesake and item.kind != "country":
+        yield Feature.NAMED_AFTER_PERSON if item.label == "PER" else Feature.NAMED_AFTER_THING
 
 
 def _is_surname(candidate: Candidate) -> bool:
@@ -131,30 +137,33 @@ def _is_surname(candidate: Candidate) -> bool:
     return candidate.item.label == "PER" and candidate.rule == SHORT_FORM
 
 
-def _missing_accents_cost(key: str) -> float:
-    """A text with accents would have them on a Vietnamese name: `Nha Trang` is no `Nhà Trắng`."""
+def _missing_accents(key: str) -> Feature | None:
     words = key.split()
     if not all(map(is_vietnamese_syllable, words)):
-        return 2.5 if len(key) < 9 else 0
-    return _NEVER if len(words) == 1 else 4.5 if len(words) == 2 else 0
+        return Feature.WORD_LACKS_ACCENTS if len(key) < _SHORT_WORD_CHARS else None
+    return {1: Feature.SYLLABLE_LACKS_ACCENTS, 2: Feature.PAIR_LACKS_ACCENTS}.get(len(words))
 
 
-def _label_cost(candidate: Candidate, name: Name, context: Context) -> float:
+def _label_features(candidate: Candidate, name: Name, context: Context) -> Iterator[Feature]:
     item = candidate.item
     if candidate.rule == DEMONYM:
-        return {"MISC": 0, "PER": _NEVER}.get(name.label, 1.5)
-    if item.label == name.label:
-        return 0
-    if name.label == "LOC" and (item.kind in _PREMISES or candidate.rule == OFFICE):
-        return 0.5
-    if name.label == "ORG" and item.label == "LOC" and _may_be_named_after(item, name, context):
-        return _NEVER
-    if candidate.is_classified and name.label in ("LOC", "ORG", "MISC"):
-        return 1
-    if name.label == "PER" and item.label == "LOC" and not item.is_users:
-        return _NEVER
-    cost = _RELABELLING.get((name.label, item.label), 8 if name.is_sure else 4.5)
-    return cost + (candidate.rule == SHORT_FORM)
+        if name.label != "MISC":
+            yield Feature.DEMONYM_AS_PERSON if name.label == "PER" else Feature.DEMONYM_AS_NAME
+    elif item.label == name.label:
+        return
+    elif name.label == "LOC" and (item.kind in _PREMISES or candidate.rule == OFFICE):
+        yield Feature.PREMISES
+    elif name.label == "ORG" and item.label == "LOC" and _may_be_named_after(item, name, context):
+        yield Feature.NAMED_AFTER_PLACE
+    elif candidate.is_classified and name.label in ("LOC", "ORG", "MISC"):
+        yield Feature.CLASSIFIED
+    elif name.label == "PER" and item.label == "LOC" and not item.is_users:
+        yield Feature.PERSON_AS_PLACE
+    else:
+        other = Feature.OTHER_SURE_LABEL if name.is_sure else Feature.OTHER_LABEL
+        yield Feature.__members__.get(f"{name.label}_AS_{item.label}", other)
+        if candidate.rule == SHORT_FORM:
+            yield Feature.RELABELLED_SHORT_FORM
 
 
 def _may_be_named_after(place: Item, name: Name, context: Context) -> bool:
@@ -165,55 +174,64 @@ def _may_be_named_after(place: Item, name: Name, context: Context) -> bool:
     return name.is_sure and is_bare and place.country == VIETNAM
 
 
-def _date_cost(item: Item, context: Context) -> float:
+def _date_feature(item: Item, context: Context) -> Feature | None:
     if context.day is None:
-        return 0.5 if item.since else 0
+        return Feature.MAY_NOT_EXIST_YET if item.since else None
     if item.since and context.day < item.since:
-        return 3
+        return Feature.NOT_YET
     if item.until and context.day > item.until:
-        return 2 if item.kind == "ward" else 0.5
-    return 0
+        return Feature.ABOLISHED_WARD if item.kind == "ward" else Feature.ABOLISHED
+    return None
 
 
-def _support(candidate: Candidate, name: Name, context: Context) -> float:
-    """What the article's other names add to a meaning, or take from it."""
+def _support(candidate: Candidate, name: Name, context: Context) -> Iterator[Feature | None]:
+    """The strongest support that the article's other names give, or what they say against it."""
     item = candidate.item
     around = holders(context.bases, item)
     if name.cues.within and _is_address(around, name, context):
-        return 4.0 + (around[0].kind != "country" and _is_address(around[:1], name, context))
-    if context.names(item.kb_id, besides=name.key):
-        return 3.5
-    total = 0.0
-    local = [each for each in around if each.kind != "country"]
-    for depth, holder in enumerate(local):
-        ids = filter(None, (holder.kb_id, holder.successor_id))
-        if any(context.implies(kb_id, besides=name.key) for kb_id in ids):
-            total = 3.0 if depth == 0 and holder.kind != "province" else 2.5
-            break
+        yield Feature.ADDRESS
+        if around[0].kind != "country" and _is_address(around[:1], name, context):
+            yield Feature.NEAREST_IN_ADDRESS
+    elif context.names(item.kb_id, besides=name.key):
+        yield Feature.NAMED_OTHERWISE
+    elif nearby := _place_nearby(item, around, name, context):
+        yield nearby
     else:
         if item.country == VIETNAM and item.kind == "ward" and context.has_provinces():
-            total = -1.0
+            yield Feature.OTHER_PROVINCES
+        if item.country and item.country != item.kb_id:
+            yield _country_feature(candidate, name, context)
+
+
+def _place_nearby(
+    item: Item, around: Sequence[Item], name: Name, context: Context
+) -> Feature | None:
+    for depth, holder in enumerate(each for each in around if each.kind != "country"):
+        ids = filter(None, (holder.kb_id, holder.successor_id))
+        if any(context.implies(kb_id, besides=name.key) for kb_id in ids):
+            is_parent = depth == 0 and holder.kind != "province"
+            return Feature.PARENT_NAMED if is_parent else Feature.REGION_NAMED
     if item.kind == "region" and item.fame >= _WELL_KNOWN and context.has_sibling(item):
-        total = max(total, 2.5)
-    if item.label == "LOC" and item.kind != "country":
-        total = max(total, 2.0) if context.implies(item.kb_id, besides=name.key) else total
-    if item.country and item.country != item.kb_id and total <= 0:
-        total += _country_fit(candidate, name, context)
-    return total
+        return Feature.SIBLING_NAMED
+    has_parts = item.label == "LOC" and item.kind != "country"
+    if has_parts and context.implies(item.kb_id, besides=name.key):
+        return Feature.PART_NAMED
+    return None
 
 
-def _country_fit(candidate: Candidate, name: Name, context: Context) -> float:
+def _country_feature(candidate: Candidate, name: Name, context: Context) -> Feature | None:
     item = candidate.item
     is_there = context.is_set_in(item.country or "", besides=name.key)
     if item.country == VIETNAM and item.label == "LOC":
         is_doubtful = candidate.rule == SHORT_FORM or item.kind == "ward"
-        return 0.3 if is_there else -2.0 if is_doubtful else 0.0
-    if not is_there and _is_lookalike(item, name, context):
-        return -3.0
+        return Feature.IN_VIETNAM if is_there else Feature.OUTSIDE_VIETNAM if is_doubtful else None
     if is_there:
-        return 0.0 if _is_surname(candidate) else 1.5
-    is_doubtful = candidate.rule == SHORT_FORM or item.fame < (5 if item.kind == "city" else 4)
-    return -1.0 if is_there is False and is_doubtful and item.fame < TRUSTED else 0.0
+        return None if _is_surname(candidate) else Feature.COUNTRY_NAMED
+    if _is_lookalike(item, name, context):
+        return Feature.LOOKALIKE
+    is_known = item.fame >= (_KNOWN_CITY if item.kind == "city" else _KNOWN)
+    is_doubtful = (candidate.rule == SHORT_FORM or not is_known) and item.fame < TRUSTED
+    return Feature.OTHER_COUNTRIES if is_there is False and is_doubtful else None
 
 
 def _is_lookalike(place: Item, name: Name, context: Context) -> bool:
@@ -246,20 +264,21 @@ def _may_be_football(context: Context) -> bool:
     return context.sport == "football" or (context.sport is None and context.is_brief)
 
 
-def _sport_fit(candidate: Candidate, name: Name, context: Context) -> float:
+def _sport_feature(candidate: Candidate, name: Name, context: Context) -> Feature | None:
     item = candidate.item
     if sport := sport_of_team(item):
         if _is_football_by_default(item, name) and not _may_be_football(context):
-            return -_NEVER
+            return Feature.UNSTATED_SPORT
         if context.sport is None:
-            return -1.5 if candidate.rule == SHORT_FORM else 0
+            return Feature.TEAM_OUTSIDE_SPORT if candidate.rule == SHORT_FORM else None
         if sport == context.sport:
-            # Many clubs have the same initials before `FC`.
-            return -2.5 if is_acronym(name.text) and name.key.endswith("fc") else 2.5
-        return 0 if sport == "team" else -6
-    if item.kind == "federation":
-        return 0
-    if item.label == "PER" and item.kind and item.fame < _WELL_KNOWN and context.sport:
-        return 1 if item.kind in ("athlete", "footballer") else -2.5
-    is_odd = name.label == "ORG" and item.label == "ORG" and item.fame < _WELL_KNOWN
-    return -1.5 if is_odd and item.kind != "outlet" and context.sport in TEAM_SPORTS else 0
+            has_initials = is_acronym(name.text) and name.key.endswith("fc")
+            return Feature.CLUB_INITIALS if has_initials else Feature.SAME_SPORT
+        return None if sport == "team" else Feature.OTHER_SPORT
+    if item.fame >= _WELL_KNOWN or item.kind in ("federation", "outlet") or not context.sport:
+        return None
+    if item.label == "PER" and item.kind:
+        is_player = item.kind in ("athlete", "footballer")
+        return Feature.PLAYER_IN_SPORT if is_player else Feature.NON_PLAYER_IN_SPORT
+    is_body = name.label == item.label == "ORG"
+    return Feature.BODY_IN_SPORT if is_body and context.sport in TEAM_SPORTS else None

@@ -1,6 +1,6 @@
 """What a run tells the editor: which corrections matched nothing, and which might be next."""
 
-from ...knowledge.corrections.suggestions import Identity, as_csv, suggest
+from ...knowledge.identities.suggestions import Identity, as_csv, suggest
 from ...store.identities.reading import corrections_in_use, top_identities
 from ...store.snapshot import Snapshot
 from ...transforms.resolving import load_knowledge

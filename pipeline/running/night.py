@@ -9,7 +9,7 @@ from ...models.hardware import pick_device
 from ...store import ids
 from ...store.folder import Folder, open_for_writing
 from ...store.identities.reading import identities_of_run
-from ...store.parts import part_key, unresolved_parts
+from ...store.outdated import outdated_parts
 from ...store.staging import Staging
 from ...store.storage import Storage, absolute
 from ...text.errors import describe
@@ -65,7 +65,7 @@ def run_night(settings: RunSettings, reports: Reports) -> bool:
                 # An unchanged damaged file is tried again at the start, not with each arrival.
                 run = driver.plan(settled, retry=number == 0)
                 has_work = run.plan.tasks or run.plan.overwritten or number == 0
-                if has_work or unresolved_parts(folder, run.resolving.resolve_id):
+                if has_work or outdated_parts(folder, run.resolving.resolve_id):
                     finish(run)
                 else:
                     driver.execute(run)  # it only records which files were touched or renamed
@@ -84,9 +84,7 @@ def resolve_folder(settings: ResolveSettings, reports: Reports) -> None:
         resolve_stored(folder, run, executor)
         settle_folder(folder, run)
         advise_editor(folder, run)
-        keys = (part_key("_records", part) for part in run.resolved_parts)
-        replaced = (folder.read(key, ["replaced"])["replaced"].to_pylist() for key in keys)
-        lines, warnings = describe_resolving(folder, run, sum(own.count(False) for own in replaced))
+        lines, warnings = describe_resolving(folder, run)
     print(lines)
     for warning in warnings:
         _log.warning("warning: %s", warning)

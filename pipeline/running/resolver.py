@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from ...store import ids
 from ...store.folder import Folder
 from ...store.ingest import ingest_resolved
-from ...store.parts import note_resolved, part_key, unresolved_parts
+from ...store.outdated import note_corrections, outdated_documents, outdated_parts
+from ...store.parts import note_failures, note_resolved, part_key
 from ...store.rows import TAGGED_COLUMNS
 from ...store.settling import is_settled, settle
 from ...store.snapshot import Snapshot
 from ...store.staging import ShardRange, Staging
 from ...store.storage import Storage
 from ...text.errors import NerbeamError
-from ...transforms.resolving import choose_resolving
+from ...transforms.resolving import choose_resolving, load_knowledge
 from ...transforms.settings import Resolving
 from ...transforms.shards import PartUnit
 from ..graph import ResolveGraph
@@ -39,15 +40,23 @@ def resolving_for(
 
 def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:
     resolving, manifest = run.resolving, folder.manifest
-    parts = unresolved_parts(folder, resolving.resolve_id)
-    empty = [part for part in parts if part_key("documents", part) not in manifest.files]
+    resolve_id, corrected = resolving.resolve_id, load_knowledge(resolving).corrections.by_name_hash
+    due = {
+        part: outdated_documents(folder, part, resolve_id, corrected)
+        for part in outdated_parts(folder, resolve_id)
+    }
+    untouched = [part for part, doc_keys in due.items() if doc_keys == []]
     files = list(resolving.bases), list(resolving.gazetteers), resolving.corrections
-    if empty or files != (manifest.bases, manifest.gazetteers, manifest.corrections):
+    are_known = not corrected or resolve_id.partition(":")[2] in manifest.corrected_names
+    remembered = manifest.bases, manifest.gazetteers, manifest.corrections
+    if untouched or not are_known or files != remembered:
         with folder.commit(run.run_id) as change:
             change.note(bases=files[0], gazetteers=files[1], corrections=files[2])
-            for part in empty:
-                note_resolved(change, part, resolving.resolve_id)
-    units = {part: _unit(folder, part, run) for part in parts if part not in empty}
+            for part in untouched:
+                note_resolved(change, part, resolve_id)
+                note_failures(change, part, failed=False)
+            note_corrections(change, resolve_id, corrected)
+    units = {part: _unit(folder, part, run, keys) for part, keys in due.items() if keys != []}
     if not units:
         return
     staging = Staging(folder.storage, folder.root)
@@ -60,9 +69,11 @@ def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:
             staged = finished_shards(staging, keys)
             with run.timing("commit"), folder.commit(run.run_id) as change:
                 for part in (part for part, unit in units.items() if unit.key in staged):
-                    own = staged[units[part].key]
-                    run.tally += ingest_resolved(change, staging, own, part, resolving.resolve_id)
-                    run.resolved_parts.add(part)
+                    own, doc_keys = staged[units[part].key], units[part].doc_keys
+                    run.tally += ingest_resolved(change, staging, own, part, resolve_id, doc_keys)
+                    run.resolved_documents += len(
+                        doc_keys or change.read(part_key("documents", part), ["position"])
+                    )
             staging.clear(set(keys))
 
 
@@ -85,8 +96,9 @@ def workers_cannot_reach(staging: Staging) -> NerbeamError:
     )
 
 
-def _unit(folder: Snapshot, part: int, run: Run) -> PartUnit:
+def _unit(folder: Snapshot, part: int, run: Run, doc_keys: list[str] | None) -> PartUnit:
     keys = {table: part_key(table, part) for table in TAGGED_COLUMNS}
     paths = {table: folder.path(key) for table, key in keys.items() if key in folder.manifest.files}
     documents = folder.storage.info(paths["documents"])
-    return PartUnit(ids.digest(run.run_id, part), paths, documents.size if documents else 0)
+    size = documents.size if documents else 0
+    return PartUnit(ids.digest(run.run_id, part), paths, size, doc_keys)

@@ -21,8 +21,8 @@ class Run:
     tally: Tally = field(default_factory=Tally)
     parts: set[int] = field(default_factory=set)
     """The parts that hold the rows that it tagged."""
-    resolved_parts: set[int] = field(default_factory=set)
-    """The stored parts that it resolved again."""
+    resolved_documents: int = 0
+    """How many stored documents it resolved again."""
     postponed: set[str] = field(default_factory=set)
     """The files that it left for the next run, because they kept changing or were moved."""
     warnings: list[str] = field(default_factory=list)

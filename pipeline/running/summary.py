@@ -147,12 +147,13 @@ def _warnings(run: Run) -> Iterator[str]:
         yield f"{plural(count, 'record')}, such as {run.tally.first_warned[wording]}: {wording}"
 
 
-def describe_resolving(snapshot: Snapshot, run: Run, documents: int) -> tuple[str, list[str]]:
+def describe_resolving(snapshot: Snapshot, run: Run) -> tuple[str, list[str]]:
     """The lines and the warnings of `nerbeam resolve`."""
     seconds = time.monotonic() - run.started
-    line = f"Run {run.run_id}: resolved {plural(documents, 'document')} in {seconds:.1f} s"
+    documents = plural(run.resolved_documents, "document")
+    line = f"Run {run.run_id}: resolved {documents} in {seconds:.1f} s"
     lines = [line, *_top_identities(run)]
-    if not run.resolved_parts:
+    if not run.resolved_documents:
         lines = ["Nothing to resolve: the tables are up to date"]
     lines += [f"Tables: {snapshot.root}", *_suggestions(snapshot, run)]
     return "\n".join(lines), list(_warnings(run))
@@ -187,7 +188,7 @@ def describe_run(snapshot: Snapshot, run: Run, summary: Summary) -> str:
             lines.append(f"Rejected {place}: {row['reason']}")
     if summary["identities"]["named"]:
         lines.append("Identities: {named:,} named, {new:,} new".format(**summary["identities"]))
-    if counts["mentions"] or run.resolved_parts:
+    if counts["mentions"] or run.resolved_documents:
         lines += _top_identities(run)
     if scores := summary.get("evaluation"):
         lines.append(

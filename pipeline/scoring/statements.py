@@ -9,8 +9,8 @@ from ...evaluation.metrics import Metrics
 from ...evaluation.statements import Judgement, count_passages, judge_posts, judge_speakers
 from ...formats.gold.posts import read_posts
 from ...formats.gold.quotes import read_quotes
-from ...knowledge.posts import find_posts
-from ...knowledge.quotes import find_quotes
+from ...knowledge.facts.posts import find_posts
+from ...knowledge.facts.quotes import find_quotes
 from .predict import tag_documents
 from .settings import EvaluationSettings
 

@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from nerbeam.knowledge.base.spelling import loose_key
+from nerbeam.knowledge.names import loose_key
 
 Row = dict[str, Any]
 

@@ -13,7 +13,7 @@ from datetime import date
 from pathlib import Path
 
 from nerbeam.knowledge.base.item import OWN_ID_PREFIX, VIETNAM
-from nerbeam.knowledge.base.spelling import folded, loose_key
+from nerbeam.knowledge.names import folded, loose_key
 from nerbeam.text.normalize import strip_diacritics
 
 from .drafts import Draft, Drafts

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from nerbeam.knowledge.base import Item
 from nerbeam.knowledge.base.item import VIETNAM
-from nerbeam.knowledge.base.spelling import folded, is_acronym, loose_key
+from nerbeam.knowledge.names import folded, is_acronym, loose_key
 from nerbeam.text.language import is_vietnamese_syllable
 
 from .drafts import Draft, Drafts

@@ -3,7 +3,7 @@
 import re
 
 from nerbeam.knowledge.base.item import VIETNAM
-from nerbeam.knowledge.base.spelling import loose_key
+from nerbeam.knowledge.names import loose_key
 
 from .drafts import Drafts
 

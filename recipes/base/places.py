@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from math import log10
 
-from nerbeam.knowledge.base.spelling import loose_key
+from nerbeam.knowledge.names import loose_key
 
 from .drafts import Draft, Drafts, Row
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import date
 
 from nerbeam.knowledge.base.item import VIETNAM
-from nerbeam.knowledge.base.spelling import folded, loose_key
+from nerbeam.knowledge.names import folded, loose_key
 from nerbeam.text.normalize import strip_diacritics, tones_early
 
 from .drafts import Draft, Drafts

@@ -12,9 +12,9 @@ from ...text.records import FIELDS
 from ..arrow import look_up, only, without
 from ..identities.links import SettledIds, read_settled_ids
 from ..parts import part_key, part_numbers
-from ..schemas import RESOLVE_TABLES
+from ..schemas import FACT_TABLES, RESOLVE_TABLES
 from ..snapshot import Snapshot
-from .tables import REPLACED_TABLES, TABLES, WITH_TEXT, Exported
+from .tables import CHANGE_LOGS, TABLES, WITH_TEXT, Exported
 
 Row = dict[str, Any]
 
@@ -45,14 +45,15 @@ class Changes:
 
     def deleted(self, table: str) -> tuple[str, list[str]]:
         """A column, and the values of it whose rows go. No identity is ever deleted."""
-        if self.since and table == "entities":
-            living = self.snapshot.read("entities", ["entity_id"])["entity_id"]
-            gone = without(self._later(self.snapshot.read("_entity_changes")), "entity_id", living)
-            return "entity_id", sorted(set(gone["entity_id"].to_pylist()))
+        if self.since and table in CHANGE_LOGS:
+            [key] = TABLES[table].key
+            living = self.snapshot.read(table, [key])[key]
+            gone = without(self._later(self.snapshot.read(CHANGE_LOGS[table])), key, living)
+            return key, sorted(set(gone[key].to_pylist()))
         keys = []
         if self.since and table == "documents":
             keys = self._later(self.snapshot.read("_removed"))["doc_key"].to_pylist()
-        elif self.since and table in REPLACED_TABLES:
+        elif self.since and table in FACT_TABLES:  # resolving again can take them away
             settled, tagged = self._settled, self._tagged
             tagged_by = look_up(settled["doc_key"], tagged["doc_key"], tagged["run_id"])
             is_first = pc.fill_null(pc.equal(tagged_by, settled["run_id"]), False)
@@ -60,7 +61,7 @@ class Changes:
         return "doc_key", sorted(set(keys))
 
     def resolved(self) -> list[str]:
-        """The documents whose links, posts or quotations are new or have changed."""
+        """The documents whose links or facts are new or have changed."""
         return list(self._settled["doc_key"].to_pylist())
 
     def upserted(self, table: str) -> Iterator[Row]:
@@ -77,9 +78,11 @@ class Changes:
             yield from (rows.select(columns) for rows in self._resolved_rows(table))
         elif is_whole:
             yield from snapshot.scan(table, columns)
-        elif table == "entities":
-            changed = self._later(snapshot.read("_entity_changes"))["entity_id"]
-            yield only(snapshot.read(table), "entity_id", changed)
+        elif table in CHANGE_LOGS:
+            [key] = TABLES[table].key
+            yield only(
+                snapshot.read(table), key, self._later(snapshot.read(CHANGE_LOGS[table]))[key]
+            )
         else:
             for key in snapshot.keys(table):
                 if self._later(snapshot.read(key, ["run_id"])).num_rows:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime
 
 from .changes import Changes
 
@@ -15,7 +14,7 @@ def json_lines(changes: Changes) -> Iterator[str]:
     for table in changes.tables:
         for row in changes.upserted(table):
             change = {"op": "upsert", "table": table, "row": row}
-            line = json.dumps(change, ensure_ascii=False, default=datetime.isoformat)
+            line = json.dumps(change, ensure_ascii=False, default=lambda day: day.isoformat())
             # Some readers end a line at these.
             for ending in "\x85\u2028\u2029":
                 line = line.replace(ending, f"\\u{ord(ending):04x}")

@@ -11,11 +11,13 @@ import pyarrow as pa
 from psycopg.sql import SQL, Identifier
 
 from ...text.errors import NerbeamError, UsageError
+from ..schemas import RESOLVE_TABLES
 from .changes import Changes
-from .tables import FIRST_TABLES, TABLES, WITH_TEXT, Exported
+from .tables import TABLES, WITH_TEXT, Exported
 
 # The version of the database's layout, which is not that of the output folder.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_VERSION_1_TABLES = ("documents", "mentions", "entities")
 _STATE = "nerbeam_export"
 _TYPES = {
     pa.string(): "text",
@@ -24,16 +26,13 @@ _TYPES = {
     pa.int64(): "bigint",
     pa.float64(): "double precision",
     pa.timestamp("us", "UTC"): "timestamptz",
+    pa.date32(): "date",
     pa.list_(pa.string()): "text[]",
 }
-_INDEXES = {
-    "mentions": ["doc_key", "entity_id"],
-    "entities": ["canonical_id"],
-    "identities": ["merged_into"],
-    "links": ["doc_key", "identity_id"],
-    "posts": ["doc_key", "person_mention_id"],
-    "quotes": ["doc_key", "speaker_mention_id"],
-}
+_INDEXED = frozenset(
+    """doc_key entity_id canonical_id merged_into identity_id person_mention_id speaker_mention_id
+    subject_mention_id office_id""".split()
+)
 _NOT_IN_JSONB = re.compile(r"(\\\\)|\\u0000|[\ud800-\udfff]")
 
 _log = logging.getLogger(__name__)
@@ -58,9 +57,11 @@ def export_to_postgres(changes: Changes, url: str, schema: str) -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [f"{_STATE} {schema}"])
             present = _enter_schema(cursor, schema)
             state = _read_state(cursor) if _STATE in present else _State(tables=[])
-            ours = [*FIRST_TABLES] if state.tables is None else state.tables
+            ours = [*_VERSION_1_TABLES] if state.tables is None else state.tables
             changes = _without_gap(state, changes)
             changes = _make_tables(cursor, changes, schema, ours, theirs=present - {*ours})
+            if state.format_version < FORMAT_VERSION:
+                changes = _widen_tables(cursor, changes)
             if changes.with_text and not state.with_text:
                 changes = replace(changes, whole={*changes.whole, *WITH_TEXT})
             ours = [*dict.fromkeys([*ours, *changes.tables])]
@@ -133,11 +134,18 @@ def _make_tables(
         table = changes.tables[name]
         columns = ", ".join(_declared(table))
         cursor.execute(f"CREATE TABLE {name} ({columns}, PRIMARY KEY ({', '.join(table.key)}))")
-        for column in _INDEXES.get(name, ()):
+        for column in _INDEXED.intersection(table.schema.names) - {*table.key}:
             cursor.execute(f"CREATE INDEX ON {name} ({column})")
     if "sentences" in new:
         _add_columns(cursor, "documents", _declared(WITH_TEXT["documents"]))
     return replace(changes, whole=new)
+
+
+def _widen_tables(cursor: Cursor, changes: Changes) -> Changes:
+    """An earlier layout lacks some columns, which only sending every row fills."""
+    for name, table in changes.tables.items():
+        _add_columns(cursor, name, _declared(table))
+    return replace(changes, whole={*changes.whole, *RESOLVE_TABLES})
 
 
 def _declared(table: Exported) -> list[str]:

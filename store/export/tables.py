@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ..schemas import SCHEMAS
+from ..schemas import FACT_TABLES, SCHEMAS, singular
 
 
 class Exported(NamedTuple):
@@ -28,14 +28,11 @@ TABLES = {
     "entities": _exported("entities", "entity_id"),
     "identities": _exported("identities", "identity_id"),
     "links": _exported("links", "mention_id", but="sense_id"),
-    "posts": _exported("posts", "post_id"),
-    "quotes": _exported("quotes", "quote_id"),
+    **{name: _exported(name, f"{singular(name)}_id") for name in FACT_TABLES},
 }
 WITH_TEXT = {
     "documents": _exported("documents", "doc_key", f"{_DOCUMENT} lead text metadata"),
     "sentences": _exported("sentences", _PLACE, f"{_PLACE} start_char end_char text"),
 }
-# Programs that were written for format version 1 know no others.
-FIRST_TABLES = ("documents", "mentions", "entities")
-# Resolving a document again can take rows of these away.
-REPLACED_TABLES = ("posts", "quotes")
+# The rows of these have no `run_id`, so the keys of those that changed are kept.
+CHANGE_LOGS = {"entities": "_entity_changes"}

@@ -49,11 +49,11 @@ def update_links(change: Change, sql: Queries, changed_parts: Collection[int]) -
     )
     sql.run(
         """CREATE TEMP TABLE relinked AS
-        SELECT doc FROM _senses SEMI JOIN reassigned USING (sense_id)
-        UNION SELECT doc FROM moved JOIN assigned USING (sense_id)
+        SELECT doc, part FROM _senses SEMI JOIN reassigned USING (sense_id)
+        UNION SELECT doc, part FROM moved JOIN assigned USING (sense_id)
         WHERE moved.identity_id <> assigned.identity_id OR first_id <> assigned.identity_id"""
     )
-    others = "SELECT DISTINCT part FROM documents WHERE has_new_story OR doc IN (FROM relinked)"
+    others = "SELECT part FROM new_stories UNION SELECT part FROM relinked"
     senses = sql.table(f"{_UNUSUAL_IDS} UNION FROM reassigned")
     for part in sorted({*changed_parts, *(part for (part,) in sql.run(others))}):
         documents = sql.table(f"SELECT doc_key, story_id FROM documents WHERE part = {part:d}")

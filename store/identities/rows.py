@@ -10,7 +10,7 @@ from ...knowledge.base import Item
 from ...knowledge.identities.evidence import Evidence
 from ...knowledge.identities.meanings import Meaning
 from ...knowledge.identities.sense import Sense, is_partial, item_sense
-from ...knowledge.identities.spelling import person_to_show
+from ...knowledge.names import person_to_show
 from ...knowledge.resolve import Resolution
 from ...knowledge.tagged import TaggedDocument
 from .. import ids
@@ -34,8 +34,11 @@ def hidden_rows(
         "signature": resolution.signature,
         "story_id": own_story_id(doc_key),
         "corrections": [row.key for row in resolution.corrections],
-        "senses_hash": short_hash(*map(_settled, senses)),
+        "senses_hash": short_hash(
+            resolution.signature, tagged.document.published, *map(_settled, senses)
+        ),
         "rows_hash": rows_hash,
+        "names": resolution.correctable,
     }
     return {"_senses": senses, "_resolved": [summary]}
 

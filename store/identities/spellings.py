@@ -68,7 +68,7 @@ _GATHERING = [
     WHERE coalesce(known.uses, 0) + coalesce(delta.uses, 0) > 0""",
     # A name that has gained another sense, by a correction or a new base, brings its id along.
     """CREATE TEMP TABLE moved AS
-    SELECT doc, now.sense_id, now.identity_id AS first_id,
+    SELECT doc, now.part, now.sense_id, now.identity_id AS first_id,
         coalesce(settled_id, published.identity_id) AS identity_id
     FROM old_senses SEMI JOIN changed USING (doc) JOIN published USING (spelling_id)
     JOIN now_senses now USING (doc, name_id) WHERE now.sense_id <> published.sense_id""",

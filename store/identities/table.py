@@ -17,7 +17,7 @@ _COMPARED = [name for name in SCHEMAS["identities"].names if name not in _UNCOMP
 _COUNTS = """
 CREATE TEMP TABLE counts AS
 WITH seen AS (
-    SELECT identity, story, min(published) AS first_seen, max(published) AS last_seen
+    SELECT identity, story_id, min(published) AS first_seen, max(published) AS last_seen
     FROM (SELECT sense_id, doc FROM _senses WHERE mention_count > 0)
     JOIN assigned USING (sense_id) JOIN documents USING (doc) GROUP BY ALL
 )

@@ -6,7 +6,7 @@ import pytest
 
 from nerbeam.knowledge.base import open_bases
 from nerbeam.knowledge.corrections import Correction, Corrections, read_corrections
-from nerbeam.knowledge.corrections.suggestions import Identity, as_csv, suggest
+from nerbeam.knowledge.identities.suggestions import Identity, as_csv, suggest
 from nerbeam.text.errors import UsageError
 from tests.knowledge.marked import identities, resolved
 

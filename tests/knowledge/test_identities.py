@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from nerbeam.knowledge.identities.spelling import person_to_show
+from nerbeam.knowledge.names import person_to_show
 from tests.knowledge.marked import identities
 
 MINISTER = "Thứ trưởng [Bộ Xây dựng|ORG] [Lê Văn Mộc|PER] phát biểu."

@@ -1,13 +1,11 @@
-import tomllib
 import unicodedata
 from collections import Counter
 
 import pytest
 
-from nerbeam.knowledge.phrases.lexicon import LANGUAGES
-from nerbeam.knowledge.posts import find_posts
+from nerbeam.knowledge.facts.posts import find_posts
+from nerbeam.knowledge.languages import LANGUAGES, read_lists
 from nerbeam.text.normalize import name_key, visible
-from tests.helpers import ROOT
 from tests.knowledge.news import tagged
 
 # Each sentence, and then its posts as `person | title | organisation`, with `| former` if it is.
@@ -218,6 +216,6 @@ def test_a_language_without_word_lists_has_no_posts():
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_listed_phrase_has_one_kind(lang):
-    lists = tomllib.loads((ROOT / f"knowledge/phrases/{lang}.toml").read_text())["kinds"]
+    lists = read_lists(lang, "phrases")["kinds"]
     counts = Counter(name_key(entry) for listed in lists.values() for entry in listed.split())
     assert [entry for entry, count in counts.items() if count > 1] == []

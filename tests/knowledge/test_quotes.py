@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nerbeam.knowledge.posts import find_posts
-from nerbeam.knowledge.quotes import find_quotes
+from nerbeam.knowledge.facts.posts import find_posts
+from nerbeam.knowledge.facts.quotes import find_quotes
 from nerbeam.text.normalize import visible
 from tests.knowledge.news import tagged
 

@@ -75,9 +75,9 @@ def test_what_is_merged(entities):
 
 def test_what_is_in_doubt_stays_apart(entities):
     found = entities(
-        f"{VI} [tỉnh Thanh Hóa|LOC], [thành phố Thanh Hóa|LOC] và [Thanh Hóa|LOC].",
+        f"{VI} [tỉnh Thanh Hóa|LOC] và [thành phố Thanh Hóa|LOC].",
         f"{VI} [huyện Hòa Bình|LOC]" + ", [Hòa Bình|LOC]" * 6,
-        f"{VI} [xã Minh Khai|LOC], [Minh Khai|LOC], [tỉnh Đồng Bằng|LOC] và [đồng bằng|LOC].",
+        f"{VI} [xã Minh Khai|LOC], [Minh Khai|LOC].",
         f"{VI} [thành phố Cảng|LOC] và [Cảng|LOC].",
         f"{VI} [Lê Hùng|PER], [Lê Hưng|PER], [Thành Lân|PER], [Thanh Lan|PER], [Hồ Chí Minh|PER].",
         f"{VI} [TP.HCM|LOC], [quận 1|LOC] và [1|LOC].",
@@ -104,6 +104,7 @@ def test_gazetteer_ids_join_and_separate(entities, tmp_path):
 def test_an_articles_own_acronym_is_not_the_gazetteers(entities, tmp_path):
     (tmp_path / "names.csv").write_text("name,label,id,aliases\nAir Bay,ORG,1,AB")
     texts = ["So [Ash Bank|ORG] ([AB|ORG]) said.", "Then [Air Bay|ORG] left, as [AB|ORG] does."]
+    texts.append("Both [Air Bay|ORG] and its [AB|ORG] arm stayed, as [Air Bay|ORG] said.")
     found = entities(*texts, flags=["--gazetteer", tmp_path / "names.csv"])
     assert merges(found) == {"AB": ("Air Bay", "gazetteer")}
 

@@ -180,16 +180,17 @@ def test_json_lines_by_deltas_equal_a_full_load(nerbeam, nights, out, tmp_path):
     assert apply({}, "--since", last_summary(out)["run_id"]) == {}
 
 
-def test_json_lines_have_three_tables_unless_more_are_asked_for(nerbeam, nights, out, tmp_path):
+def test_json_lines_have_every_table_unless_fewer_are_asked_for(nerbeam, nights, out, tmp_path):
     def tables(*flags):
         assert nerbeam("export", out, "--to", tmp_path / "kb.jsonl", *flags) == 0
         lines = (tmp_path / "kb.jsonl").read_text().splitlines()
-        return {json.loads(line)["table"] for line in lines} ^ {"documents", "mentions", "entities"}
+        return {json.loads(line)["table"] for line in lines}
 
     next(nights)
-    assert tables() == set()
+    every = {"documents", "mentions", "entities", "identities", "links", "posts", "quotes"}
+    assert tables() >= every and "sentences" not in tables()
     assert tables("--tables", "Posts,quotes", "links") == {"posts", "quotes", "links"}
-    assert tables("--with-text") == {"sentences"}
+    assert tables("--with-text") == tables() | {"sentences"}
 
 
 def test_postgres_keeps_text_up_once_it_has_it(nerbeam, nights, postgres, out):

@@ -89,7 +89,10 @@ def test_a_version_1_folder_gains_identities_with_no_model(tmp_path, monkeypatch
     assert sorted(row["mention_id"] for row in rows(out, "links")) == sorted(names)
     known = {row["identity_id"]: row for row in rows(out, "identities")}
     assert any(known[row["identity_id"]]["kb_id"] for row in rows(out, "links"))
-    assert [*map(sorted, results(tmp_path, released_queries(), monkeypatch))] == before
+    top, _, sentences = map(sorted, results(tmp_path, released_queries(), monkeypatch))
+    # A short name now counts under its full one.
+    assert sum(row[2] for row in top) == sum(row[2] for row in before[0])
+    assert set(sentences) >= set(before[2])
 
 
 @pytest.mark.parametrize("table", PUBLIC_TABLES)

@@ -17,6 +17,8 @@ from tests.pipeline import crashing
 
 RELEASED = Path(__file__).parent / "version_1"
 OLD_TABLES = ["documents", "sentences", "mentions", "entities", "rejects"]
+# These follow the identities, which each release groups by its own rules.
+DERIVED_COLUMNS = {"canonical_id", "merge_rule", "aliases"}
 
 
 @pytest.fixture
@@ -29,6 +31,7 @@ def old_rows(folder):
     found = {}
     for table in OLD_TABLES:
         columns = pq.read_table(RELEASED / "folder" / table).column_names
+        columns = [name for name in columns if name not in DERIVED_COLUMNS]
         found[table] = sorted(map(repr, pq.read_table(folder / table, columns=columns).to_pylist()))
     return found
 

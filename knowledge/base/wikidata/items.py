@@ -11,9 +11,9 @@ from functools import lru_cache
 from math import sqrt
 from pathlib import Path
 
+from ...names import is_acronym
 from ..item import VIETNAM, Item
 from ..kinds import kind_of_class, kind_of_person
-from ..spelling import is_acronym
 from . import dump
 from .dump import Entity
 

@@ -13,7 +13,7 @@ class Kind(StrEnum):
     PLACE = "L"
     NAME = "M"
     QUOTE = "Q"
-    # Listed in `en.toml` and `vi.toml`, which say what each is.
+    # Listed in each language's `phrases.toml`, which says what each is.
     OFFICE = "T"
     OFFICES = "S"
     JOB = "J"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from ...tagged import TaggedDocument
 from ..phrases import Clause, Phrase, names_by_sentence, read_clause
 from ..phrases.kinds import Kind
 from ..phrases.lexicon import Lexicon
-from ..tagged import TaggedDocument
 from .marks import Passage, find_passages
 
 

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from ...text.normalize import name_key, strip_diacritics
 from ..base import Bases
-from ..identities.sense import is_passing_name, named_sense
-from ..identities.spelling import spelling_of
-from .rules import Correction, Corrections
-from .table import COLUMNS
+from ..corrections import COLUMNS, Correction, Corrections
+from ..names import loose_key, spelling_of
+from .sense import is_passing_name, named_sense
 
 _OF_EACH_KIND = 40
 _LEAST_STORIES = 2
@@ -122,7 +121,7 @@ def _loose_keys(identity: Identity) -> list[str]:
     """The name without what is often left out; then the parts by which a person may be called."""
     spelling = spelling_of(identity.label, identity.name)
     if identity.label != "PER":
-        return [_OPTIONAL_WORDS.sub("", spelling.block).replace(" ", "")]
+        return [loose_key(_OPTIONAL_WORDS.sub("", strip_diacritics(spelling.key)))]
     words = spelling.key.split() or [""]
     if spelling.is_vietnamese:
         parts = [words[-2:]]

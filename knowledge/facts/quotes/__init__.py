@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic
 
+from ...languages import LANGUAGES
+from ...tagged import TaggedDocument
+from ..fact import Fact, Name
 from ..phrases.kinds import Kind, pattern
-from ..phrases.lexicon import LANGUAGES, load_lexicon
+from ..phrases.lexicon import load_lexicon
 from ..posts import Post
-from ..tagged import TaggedDocument
 from .cues import find_source, is_speech, source_after, source_introducing, source_pointed_to
 from .speakers import Speakers
 from .stretches import Stretch, find_stretches
@@ -18,17 +21,19 @@ _SHORT = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Quote:
+class Quote(Fact, Generic[Name]):
     """Direct speech: `getattr(document, field)[start_char:end_char]`, without the marks."""
 
-    field: str
+    ROLES = ("speaker",)
+
     start_char: int
     end_char: int
-    speaker: int | None
-    """Index of a name of the speaker among the document's mentions; None if that is unclear."""
+    text: str
+    speaker: Name | None
+    """None if that is unclear."""
 
 
-def find_quotes(tagged: TaggedDocument, posts: Sequence[Post]) -> list[Quote]:
+def find_quotes(tagged: TaggedDocument, posts: Sequence[Post[int]]) -> list[Quote[int]]:
     """The document's quotations, in reading order."""
     lang = tagged.document.lang
     if lang not in LANGUAGES:
@@ -54,6 +59,7 @@ def find_quotes(tagged: TaggedDocument, posts: Sequence[Post]) -> list[Quote]:
                     field=stretch.field,
                     start_char=passage.start,
                     end_char=passage.end,
+                    text=stretch.text[passage.start : passage.end],
                     speaker=speaker,
                 )
             )

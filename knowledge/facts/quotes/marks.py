@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...text.normalize import normalize
+from ....text.normalize import normalize
 
 # A mark that is not closed or renewed within this many characters has lost its partner.
 _LONGEST = 4000

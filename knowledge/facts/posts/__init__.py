@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...languages import LANGUAGES
+from ...tagged import SentenceRange, TaggedDocument
 from ..phrases import Clause, Phrase, names_by_sentence, read_clause
 from ..phrases.kinds import Kind, pattern
-from ..phrases.lexicon import LANGUAGES, load_lexicon
-from ..tagged import SentenceRange, TaggedDocument
+from ..phrases.lexicon import load_lexicon
 from .holders import find_holders
 from .owners import points_back, take_earlier_owner
 from .post import Post
@@ -42,14 +43,14 @@ _WORKS_BY = pattern(
 _UNTITLED = {"en": [_OWNER_AFTER_NAME["en"], _WORKS, _WORKS_AT, _WORKS_BY], "vi": [_WORKS]}
 
 
-def find_posts(tagged: TaggedDocument) -> list[Post]:
+def find_posts(tagged: TaggedDocument) -> list[Post[int]]:
     """The posts that the document states, in reading order."""
     lang = tagged.document.lang
     if lang not in LANGUAGES:
         return []
     lexicon = load_lexicon(lang)
     names = names_by_sentence(tagged)
-    posts: list[Post] = []
+    posts: list[Post[int]] = []
     topic: int | None = None
     for sentence in tagged.sentences:
         own = names.get((sentence.field, sentence.sentence_index), ())
@@ -72,11 +73,11 @@ def _opening_organisation(sentence: SentenceRange, names: Sequence[Phrase]) -> i
 
 def _posts(
     text: str, sentence: SentenceRange, clause: Clause, lang: str, topic: int | None
-) -> Iterator[Post]:
+) -> Iterator[Post[int]]:
     """`topic` is the mention that `its` may stand for, from the sentence before."""
     phrases, kinds = clause
 
-    def post(person: int, organisation: int | None, title: str, is_former: bool) -> Post:
+    def post(person: int, organisation: int | None, title: str, is_former: bool) -> Post[int]:
         return Post(
             field=sentence.field,
             sentence_index=sentence.sentence_index,

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ...text.normalize import name_key
-from ...text.records import Document, Mention
+from ....text.normalize import name_key
+from ....text.records import Document, Mention
+from ...tagged import TaggedDocument
 from ..phrases import Clause, Phrase
 from ..phrases.kinds import Kind
 from ..phrases.lexicon import Lexicon
 from ..posts import Post
-from ..tagged import TaggedDocument
 from .stretches import Stretch
 from .subjects import Form, Subject, subjects_of
 
@@ -30,7 +30,7 @@ class Speakers:
     def __init__(
         self,
         tagged: TaggedDocument,
-        posts: Sequence[Post],
+        posts: Sequence[Post[int]],
         stretches: Sequence[Stretch],
         lexicon: Lexicon,
     ) -> None:
@@ -50,7 +50,7 @@ class Speakers:
                 self._note_sex(index, _word_before(mention, tagged.document))
                 if len(words) > 1 and tagged.document.lang == "en":
                     self._note_sex(index, words[0])
-        self._posts_by_word: dict[str, dict[tuple[int, str], Post]] = defaultdict(dict)
+        self._posts_by_word: dict[str, dict[tuple[int, str], Post[int]]] = defaultdict(dict)
         for post in posts:
             title = self._title_key(post.title)
             for word in title.split():
@@ -128,7 +128,7 @@ class Speakers:
             and self._may_belong(post, owner)
         }
 
-    def _may_belong(self, post: Post, owner: str | None) -> bool:
+    def _may_belong(self, post: Post[int], owner: str | None) -> bool:
         if owner is None or post.organisation is None:
             return True
         name = name_key(self._mentions[post.organisation].text)

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...text.normalize import normalize
-from ...text.tokens import tokenize
-from ..tagged import TaggedDocument
+from ....text.normalize import normalize
+from ....text.tokens import tokenize
+from ...tagged import TaggedDocument
 from .kinds import Kind
 from .lexicon import Lexicon
 

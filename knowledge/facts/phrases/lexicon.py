@@ -1,15 +1,12 @@
-"""A language's word lists."""
+"""A language's phrases, ready to be matched."""
 
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
-from ...text.normalize import tones_early, tones_late
+from ...languages import classes, entries, read_lists, words
+from ...names import SEXES
 from .kinds import Kind
-
-LANGUAGES = ("en", "vi")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,23 +49,21 @@ class Lexicon:
 
 @cache
 def load_lexicon(lang: str) -> Lexicon:
-    lists = tomllib.loads((files(__package__) / f"{lang}.toml").read_text(encoding="utf-8"))
-    kinds = {
-        tuple(entry.split()): Kind[name.upper()]
-        for name, words in lists["kinds"].items()
-        for entry in _entries(words)
-    }
+    lists = read_lists(lang, "phrases")
+    named = dict.fromkeys(words("names", "address", langs=[lang]), "honorific")
+    named |= classes("phrases", "kinds", [lang])
+    kinds = {tuple(entry.split()): Kind[name.upper()] for entry, name in named.items()}
 
     def listed(name: str) -> tuple[str, ...]:
-        return tuple(_entries(lists["lists"].get(name, "")))
+        return tuple(entries(lists["lists"].get(name, "")))
 
     return Lexicon(
         kinds=kinds,
         longest={phrase[0]: len(phrase) for phrase in sorted(kinds, key=len)},
         endings=[
-            (tuple(_entries(words)), Kind[name.upper()]) for name, words in lists["endings"].items()
+            (tuple(entries(each)), Kind[name.upper()]) for name, each in lists["endings"].items()
         ],
-        sexes={word: sex for sex, words in lists["sexes"].items() for word in _entries(words)},
+        sexes=SEXES | classes("phrases", "sexes", [lang]),
         job_endings=listed("job_endings"),
         anonymous=frozenset(listed("anonymous")),
         deputies=frozenset(listed("deputies")),
@@ -78,14 +73,5 @@ def load_lexicon(lang: str) -> Lexicon:
         reporters=frozenset(listed("reporters")),
         person_endings=listed("person_endings"),
         inner_posts=listed("inner_posts"),
-        synonyms={
-            other: title for title, words in lists["synonyms"].items() for other in _entries(words)
-        },
+        synonyms=classes("phrases", "synonyms", [lang]),
     )
-
-
-def _entries(words: str) -> Iterator[str]:
-    """Words stand between spaces, with `+` for a space within a phrase."""
-    for entry in words.split():
-        phrase = entry.replace("+", " ")
-        yield from {tones_early(phrase), tones_late(phrase)}
