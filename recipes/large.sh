@@ -10,3 +10,11 @@ train english --adapter --base FacebookAI/xlm-roberta-large@c23d21b0620b635a7622
 train open --adapter --base "$work/english" "$gold"/{vi,en}_today_train.jsonl recipes/written/vi.muc \
   --share={"$gold/en_today_train.jsonl=0.4",recipes/written/vi.muc=0.4} \
   --dev="$gold"/{vi,en}_today_dev.jsonl --epochs 1 --batch-pieces 512 --seed 2
+
+# The large model goes on from there, with the public gold too.
+train large --adapter --base "$work/open" "$gold"/{vlsp2018,vlsp2016,conll}.jsonl \
+  "$data/worldwide/train" "$gold"/{vi,en}_today_train.jsonl \
+  --share="$gold"/{vlsp2018.jsonl=0.075,vlsp2016.jsonl=0.02,conll.jsonl=0.13} \
+  --share="$data/worldwide/train=0.012" --share="$gold"/{vi_today_train.jsonl=0.3,en_today_train.jsonl=0.15} \
+  --dev="$gold"/{vi_today_dev,en_today_dev,vlsp2018_few,conll_few}.jsonl \
+  --epochs 1 --learning-rate 4e-4 --batch-pieces 512 --seed 3
