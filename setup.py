@@ -9,14 +9,19 @@ FOLDERS = """text formats knowledge evaluation labelling store queries models tr
 web commands""".split()
 PACKAGES = [*FOLDERS, *(f"{each}.{inner}" for each in FOLDERS for inner in find_packages(each))]
 EXTRAS = {
-    "aws": ["apache-beam[aws]"],
+    "aws": ["apache-beam[aws]", "boto3>=1.35.2", "smart-open>=7.4"],  # 1.35.2 has IfNoneMatch
     "dask": ["apache-beam[dask]"],
+    "gcp": ["apache-beam[gcp]", "google-cloud-storage>=2.18.2"],
     "postgres": ["psycopg[binary]>=3.2,<4"],
     "web": ["trafilatura>=2,<3", "w3lib>=2.6,<3", "warcio>=1.7,<2"],
 }
-DEVELOPMENT = """build hypothesis jieba moto[server] mypy pandas playwright psutil pytest
-pytest-xdist rdflib ruff types-openpyxl types-python-dateutil
-types-regex types-tqdm types-waitress""".split()
+# The tests need only the storage client of the large `gcp` extra.
+DEVELOPMENT = [
+    *chain.from_iterable(own for name, own in EXTRAS.items() if name != "gcp"),
+    *"""build followthemoney gcp-storage-emulator google-cloud-storage hypothesis jieba mypy
+    networkx pandas playwright psutil pytest pytest-xdist rdflib ruff types-openpyxl
+    types-python-dateutil types-regex types-requests types-tqdm types-waitress""".split(),
+]
 
 setup(
     name="nerbeam",
@@ -46,9 +51,11 @@ setup(
         "filelock>=3.15",
         "flask>=3.1,<4",
         "huggingface-hub>=1.0",
+        "isal>=1.7",
         "jinja2>=3.1,<4",
         "joblib>=1.4",
         "lxml>=5",
+        "msgspec>=0.19",
         "numpy>=1.26",
         "onnx>=1.17",
         "onnxruntime>=1.22",
@@ -61,6 +68,7 @@ setup(
         "python-dateutil>=2.9",
         "python-stdnum>=1.20",
         "regex>=2024.11",
+        "requests>=2.32,<3",
         "safetensors>=0.5",
         "sentencepiece>=0.2,<0.2.3",  # 0.2.3 needs protobuf 7, which Beam refuses
         "seqeval>=1.2.2,<2",
@@ -71,8 +79,9 @@ setup(
         "tzdata",
         "ufal.udpipe>=1.3.1,<2",
         "underthesea>=9.5,<10",
+        "urllib3>=2.6,<3",  # 2.6 bounds what one read may decompress
         "waitress>=3.0.1,<4",
     ],
-    extras_require={**EXTRAS, "dev": [*chain.from_iterable(EXTRAS.values()), *DEVELOPMENT]},
+    extras_require={**EXTRAS, "dev": DEVELOPMENT},
     entry_points={"console_scripts": ["nerbeam = nerbeam.commands.cli:main"]},
 )

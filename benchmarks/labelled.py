@@ -46,14 +46,21 @@ def read_gold(data: Path) -> dict[str, list[Record]]:
     labels = {path.stem: list(read_lines(path)) for path in sorted(LABELS.glob("*.jsonl"))}
     wanted = {row["hash"] for rows in labels.values() for row in rows}
     articles = (row for path in sorted(data.glob("recent/*")) for row in read_lines(path))
-    texts = {key: text for row in articles for key, text in _texts(row).items() if key in wanted}
+    texts = {
+        key: (text, row.get("date"))
+        for row in articles
+        for key, text in _texts(row).items()
+        if key in wanted
+    }
     if missing := len(wanted) - len(texts):
         sys.exit(f"{missing:,} of the labelled texts are not in {data / 'recent'}")
     gold = defaultdict(list)
     for name, rows in labels.items():
         for row in rows:
             key, (start, end) = row.pop("hash"), row.pop("range", (0, None))
-            record = {"id": f"{key}:{start}", "lang": name[:2], "text": texts[key][start:end]}
+            text, day = texts[key]
+            record = {"id": f"{key}:{start}", "lang": name[:2], "text": text[start:end]}
+            record["published"] = day and day[:10]
             if "names" in row:
                 row["entities"] = [dict(zip(SPAN, each, strict=True)) for each in row.pop("names")]
             gold[f"{name}_{row.pop('split')}"].append(record | row)

@@ -1,4 +1,4 @@
-"""Work out links, identities, posts and quotations again from the stored rows, with no model."""
+"""Work out links, identities and facts again from the stored rows, with no model."""
 
 import argparse
 from typing import Any

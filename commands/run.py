@@ -21,7 +21,9 @@ TAKES_BEAM_FLAGS = True
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Other flags, such as --runner, go to Beam."
-    parser.add_argument("inputs", nargs="*", metavar="INPUT", help="a file, folder, glob or URL")
+    parser.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="a file, folder, glob, bucket or feed"
+    )
     parser.add_argument("--output", required=True, metavar="DIR")
     parser.add_argument("--config", metavar="FILE", help="a TOML file of these flags and `inputs`")
 
@@ -48,10 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--on-duplicate",
-        choices=["keep", "latest"],
-        default="keep",
-        help="keep all documents that share an id, or only the latest",
+        choices=["auto", "keep", "latest"],
+        default="auto",
+        help="auto: of an article's versions, the latest stays; latest: so it does of any records "
+        "with one id; keep: all stay (default: auto)",
     )
+    add("--prune", action="store_true", help="delete the articles that have left the inputs")
     add("--reprocess", action="store_true", help="redo sources made with other settings")
     add("--watch", action="store_true", help="keep running, and take files as they arrive")
     add(
@@ -60,6 +64,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=3,
         metavar="SECONDS",
         help="with --watch, how long a file must stay unchanged (default: 3)",
+    )
+    add(
+        "--poll",
+        type=non_negative,
+        default=300,
+        metavar="SECONDS",
+        help="with --watch, the time between two requests to a feed (default: 300)",
     )
     add(
         "--commit-every",
@@ -86,16 +97,21 @@ def execute(args: argparse.Namespace) -> int:
         raise UsageError("name an INPUT, here or as `inputs` in --config; see nerbeam run --help")
     if args.min_f1 is not None and not args.gold:
         raise UsageError("--min-f1 needs --gold")
+    shared = shared_settings(args)
+    if args.device == "auto" and shared["beam"].asks_for_gpus:
+        args.device = "cuda"  # so that a worker which cannot use its GPU stops the run
     settings = RunSettings(
-        **shared_settings(args),
+        **shared,
         inputs=args.inputs,
         tag_pass=TagPass(
             reading=read_options_from(args),
             tagging=tagging_from(args, words=not args.skip_words),
-            on_duplicate=args.on_duplicate,
         ),
         input_root=args.input_root,
         reprocess=args.reprocess,
+        on_duplicate=args.on_duplicate,
+        prune=args.prune,
+        poll_seconds=args.poll,
         commit_seconds=args.commit_every,
         max_rejects=args.max_rejects,
         settle_seconds=args.settle if args.watch else None,

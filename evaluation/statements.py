@@ -1,14 +1,14 @@
-"""Scores posts and quotations against gold."""
+"""Scores posts, quotations and events against gold."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..formats.gold.events import EventsGold
 from ..formats.gold.posts import GoldPost, PostsGold
-from ..formats.gold.quotes import GoldQuote, QuotesGold
+from ..formats.gold.quotes import QuotesGold
 from ..formats.gold.statements import Range
-from ..knowledge.facts.posts import Post
-from ..knowledge.facts.quotes import Quote
+from ..knowledge.facts import Event, Post, Quote
 from ..knowledge.tagged import TaggedDocument
 from ..text.normalize import name_key
 from ..text.records import Mention
@@ -74,6 +74,36 @@ def _agrees(
     )
 
 
+def judge_events(
+    gold: EventsGold, tagged: TaggedDocument, events: Sequence[Event[int]], types: Collection[str]
+) -> Judgement:
+    """By type and subject, for the events of these types."""
+    text, doc_id = gold.document.text, gold.document.doc_id
+    wanted = [each for each in gold.events if each.type in types]
+    found = dict.fromkeys((each.type, each.subject) for each in events if each.type in types)
+    missed, mistakes, predicted = list(wanted), [], 0
+    for event_type, index in found:
+        names = [*_names(tagged.mentions, index)]
+        same = [
+            each
+            for each in wanted
+            if each.type == event_type and _is_same_name(text, each.subject, names)
+        ]
+        # A name may stand twice in a sentence, and the gold has it once.
+        if same and all(each not in missed for each in same):
+            continue
+        predicted += 1
+        if same:
+            missed.remove(next(each for each in same if each in missed))
+        else:
+            shown = _joined([event_type, names[0].text])
+            mistakes.append(Mistake(doc_id, "spurious", names[0].start_char, None, shown))
+    for each in missed:
+        shown = _joined([each.type, _at(text, each.subject)])
+        mistakes.append(Mistake(doc_id, "missed", each.subject[0], shown, None))
+    return Judgement(Counts(len(wanted), predicted, len(wanted) - len(missed)), mistakes)
+
+
 def judge_speakers(
     gold: QuotesGold, tagged: TaggedDocument, quotes: Sequence[Quote[int]]
 ) -> Judgement:
@@ -93,7 +123,7 @@ def judge_speakers(
             continue
         used.add(found)
         answered += 1
-        if _is_speaker(text, each, _names(tagged.mentions, found[1])):
+        if each.speaker and _is_same_name(text, each.speaker, _names(tagged.mentions, found[1])):
             right += 1
         else:
             names = _at(text, each.speaker), tagged.mentions[found[1]].text
@@ -116,14 +146,13 @@ def _names(mentions: Sequence[Mention], index: int) -> Iterator[Mention]:
         yield mentions[full]
 
 
-def _is_speaker(text: str, gold: GoldQuote, names: Iterable[Mention]) -> bool:
-    """Whether a name overlaps the gold speaker, or one of the two starts or ends the other."""
-    assert gold.speaker
-    wanted = _WORD.findall(name_key(_at(text, gold.speaker) or ""))
+def _is_same_name(text: str, gold: Range, names: Iterable[Mention]) -> bool:
+    """Whether a name overlaps the gold one, or one of the two starts or ends the other."""
+    wanted = _WORD.findall(name_key(_at(text, gold) or ""))
     for name in names:
         short, long = sorted([wanted, _WORD.findall(name_key(name.text))], key=len)
         is_part = bool(short) and short in (long[: len(short)], long[-len(short) :])
-        if is_part or _overlaps(_range(name), gold.speaker):
+        if is_part or _overlaps(_range(name), gold):
             return True
     return False
 

@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+import regex
+
 from ..text.language import is_vietnamese_syllable
-from ..text.normalize import name_key, normalize
+from ..text.normalize import name_key, normalize, visible
 from ..text.records import Document, Mention
-from .names import SEXES, may_be_acronym, spells
+from .languages import any_of, classes, words
+from .names import GENERATIONS, SEXES, may_be_acronym, spells, split_address
 
 ACRONYM = "acronym"
 SHORT_NAME = "short_name"
@@ -19,28 +22,58 @@ _LAST_WORD = re.compile(r"(\w+)\.?\s*\Z")
 _OPENING = re.compile(r"""["']?\s{0,3}\(\s?(?:(?:viết tắt|gọi tắt)(?: là)?:? |or )?["']?""")
 _CLOSING = re.compile(r"""["'”]?\s?\)""")
 
+_GENERATION = re.compile(rf",? (?=[A-Z])(?i:{any_of(GENERATIONS)})\b(?:(?<=r)\.)?")
+_FIRM = re.compile(rf"(?i:{any_of(words('names', 'legal_forms', 'opening'))}) ")
+_LAST_SYLLABLE = regex.compile(r" \p{Lu}\p{Ll}+\b(?! \p{Lu})")
+_GIVEN_NAMES = classes("phrases", "sexes", ["en"])
+
 _Name = tuple[str, str]
+_Words = tuple[str, ...]
 _key = lru_cache(maxsize=50_000)(name_key)
 
 
 def resolve_references(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
-    names = [index for index, mention in enumerate(mentions) if mention.origin != "pattern"]
-    outer = [index for index in names if mentions[index].parent is None]
+    outer = [
+        index
+        for index, mention in enumerate(mentions)
+        if mention.origin != "pattern" and mention.parent is None
+    ]
     people = [index for index in outer if mentions[index].label == "PER"]
-    targets = {
-        **{name: (at, SHORT_NAME) for name, at in _full_names(document, mentions, people).items()},
-        **{name: (at, ACRONYM) for name, at in _definitions(document, mentions, outer).items()},
-    }
+    targets = {index: (at, SHORT_NAME) for index, at in _full_names(document, mentions, people)}
+    if defined := _definitions(document, mentions, outer):
+        acronyms = (index for index in outer if _name(mentions[index]) in defined)
+        targets |= {index: (defined[_name(mentions[index])], ACRONYM) for index in acronyms}
     resolved = list(mentions)
-    for index in outer if targets else ():
-        mention = mentions[index]
-        if found := targets.get(_name(mention)):
-            at, rule = found
+    for index, mention in enumerate(mentions):
+        at, rule = targets.get(index, (None, None))
+        if at is not None:
             # A gazetteer's `Merkel` is not this article's, if the article's is somebody else.
             is_own = rule == SHORT_NAME or spells(mention.text, mentions[at].text)
             kb_id = None if is_own and mention.kb_id != mentions[at].kb_id else mention.kb_id
             resolved[index] = replace(mention, refers_to=at, refers_by=rule, kb_id=kb_id)
+        elif mention.refers_to is not None:
+            resolved[index] = replace(mention, refers_to=None, refers_by=None)
     return resolved
+
+
+def made_whole(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
+    """A tagger often leaves out the `Jr.` of a son, and the last syllable of a Vietnamese firm."""
+
+    def whole(mention: Mention, following: Mention | None) -> Mention:
+        text = getattr(document, mention.field)
+        is_firm = mention.label == "ORG" and mention.parent is None and _FIRM.match(mention.text)
+        rest = _GENERATION if mention.label == "PER" else _LAST_SYLLABLE if is_firm else None
+        if not (rest and (found := rest.match(text, mention.end_char))):
+            return mention
+        if following and following.field == mention.field and following.start_char < found.end():
+            return mention
+        return replace(mention, text=mention.text + found[0], end_char=found.end())
+
+    def after(index: int) -> Mention | None:
+        later = (each for each in mentions[index + 1 : index + 5] if each.parent != index)
+        return next(later, None)
+
+    return [whole(mention, after(index)) for index, mention in enumerate(mentions)]
 
 
 def _name(mention: Mention) -> _Name:
@@ -49,42 +82,56 @@ def _name(mention: Mention) -> _Name:
 
 def _full_names(
     document: Document, mentions: Sequence[Mention], people: Sequence[int]
-) -> dict[_Name, int]:
-    """For each short name, the one longer name that starts or ends with it."""
-    first: dict[_Name, int] = {}
-    words: dict[_Name, tuple[str, ...]] = {}
-    sexes: dict[_Name, set[str]] = defaultdict(set)
-    for index in people:
-        mention = mentions[index]
-        name = _name(mention)
-        first.setdefault(name, index)
-        own = tuple(name[1].split())
-        start = mention.start_char
-        before = normalize(getattr(document, mention.field)[max(0, start - 12) : start]).text
-        title = match[1].casefold() if (match := _LAST_WORD.search(before)) else ""
-        # `Anh` is a given name too, so only lower case makes it a title within the name.
-        if len(own) > 1 and own[0].rstrip(".") in SEXES and not mention.text.startswith("Anh"):
-            title, own = own[0].rstrip("."), own[1:]
-        words[name] = own
-        if title in SEXES:
-            sexes[name].add(SEXES[title])
-
-    longer: dict[tuple[str, ...], set[_Name]] = defaultdict(set)
-    for name, own in words.items():
-        for size in range(1, min(len(own), 6)):
-            longer[own[-size:]].add(name)
-            # A Vietnamese name starts with the surname, by which nobody is called.
-            if size == 1 and not (document.lang == "vi" and is_vietnamese_syllable(own[0])):
-                longer[own[:1]].add(name)
-    found = {}
-    for name, own in words.items():
+) -> Iterator[tuple[int, int]]:
+    """Each mention of a short name, with the first of the one longer name that it can be."""
+    called = {index: _called(document, mentions[index]) for index in people}
+    first: dict[_Words, int] = {}
+    sexes: dict[_Words, set[str]] = defaultdict(set)
+    for index, (own, sex) in called.items():
+        first.setdefault(own, index)
+        sexes[own].update(filter(None, [sex]))
+    longer: dict[_Words, set[_Words]] = defaultdict(set)
+    for own in first:
+        for short in _short_forms(own, document.lang):
+            longer[short].add(own)
+    for index, (own, sex) in called.items():
+        # `Mrs Lindqvist` is not Erik. Without a title, it is whoever the titles elsewhere show.
+        stated = {sex} if sex else sexes[own]
+        possible = [each for each in longer.get(own, ()) if len(stated | _sexes(each, sexes)) < 2]
         # `Văn An` beside `Nguyễn Văn An` is no second candidate for `An`.
-        fullest = [each for each in longer.get(own, ()) if words[each] not in longer]
-        if len(fullest) == 1 and len(sexes[name] | sexes[fullest[0]]) < 2:
-            fitting = (words[each] for each in longer[own] if each != fullest[0])
-            if all(fullest[0] in longer[each] for each in fitting):
-                found[name] = first[fullest[0]]
-    return found
+        fullest = [each for each in possible if each not in longer]
+        others = (each for each in possible if each not in fullest)
+        if len(fullest) == 1 and all(fullest[0] in longer[each] for each in others):
+            yield index, first[fullest[0]]
+
+
+def _called(document: Document, mention: Mention) -> tuple[_Words, str | None]:
+    """The words of a name, and the sex that its title shows."""
+    start = mention.start_char
+    address, bare = split_address(visible(mention.text))
+    before = normalize(getattr(document, mention.field)[max(0, start - 12) : start]).text
+    title = match[1].casefold() if (match := _LAST_WORD.search(before + address)) else ""
+    parts = (
+        word.rstrip(".,") if word.rstrip(".,") in GENERATIONS else word.rstrip(",")
+        for word in _key(bare).split()
+    )
+    return tuple(parts), SEXES.get(title)
+
+
+def _sexes(name: _Words, stated: Mapping[_Words, set[str]]) -> set[str]:
+    return stated[name] or set(filter(None, [_GIVEN_NAMES.get(name[0])]))
+
+
+def _short_forms(name: _Words, lang: str | None) -> set[_Words]:
+    bare = name[:-1] if name[-1:] and name[-1] in GENERATIONS else name
+    # `Thomas Wexford` may be the father of `Thomas Wexford Jr.`, but `Wexford` may be either.
+    forms = {name[-size:] for size in range(1 + (bare != name), min(len(name), 6))} | {bare[-1:]}
+    # A Vietnamese name starts with the surname, by which nobody is called.
+    if name and not (lang == "vi" and is_vietnamese_syllable(name[0])):
+        forms.add(name[:1])
+        if len(bare) > 2 and not is_vietnamese_syllable(bare[-1]):
+            forms.add((name[0], *name[len(bare) - 1 :]))  # without the middle names
+    return forms - {name}
 
 
 def _definitions(

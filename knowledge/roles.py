@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import regex
@@ -55,7 +56,7 @@ _CONTRIBUTED = re.compile(
 )
 _SLASHED_AGENCY = re.compile(rf"(?:{_AGENCIES})(?: Images| Photo)?\Z|\A(?:{_AGENCIES})\b")
 _REST_OF_BRACKETS = re.compile(r"[^()\n.]{0,40}\)")
-_DATELINE = re.compile(r"[^\n(]{0,40}\(([^()\n]{2,25})\)")
+_DATELINE = re.compile(r"^[^\n(]{0,40}\(([^()\n]{2,25})\)", re.MULTILINE)
 # Vietnamese papers open the lead with their own name, which may follow a title or a link's text.
 _MASTHEAD = re.compile(r"^[a-z]{0,8}\([A-ZĐ][^()\n]{1,24}\) ?[-–—]+ ?", re.MULTILINE)
 _CITING = re.compile(
@@ -77,6 +78,19 @@ _SENTENCE_END = regex.compile(
     r"""(?:[\p{Ll}\d)%"']|\p{Lu}{2}) ?[.!?…]["')]?(?:/\.)? |https?://\S+ """
 )
 _BETWEEN_NAMES = re.compile(r" ?(?:[/,&–-]|, and|and|và|via|for) ?| ?[A-Z][\w.]*/")
+_DATE = r"(?:\w+day,? )?(?:[A-Z][a-z]+\.? \d\d?|\d\d? [A-Z][a-z]+),? \d{4}"
+# What follows authors' names on the first line: `| Staff Writers`, `, Political Editor`, a date.
+_AFTER_AUTHORS = re.compile(
+    rf" ?[,|\-–—] ?(?:{_DATE}|(?:[\w&]+ ){{0,4}}(?i:writer|reporter|editor|correspondent|columnist"
+    r"|contributor|staff)s?)(?=[^\S\n]*\n)"
+)
+_DATE_AND_OUTLET = re.compile(rf"\s+{_DATE}(?:[,|] [^\n.]{{2,40}})?(?=\n)")
+_PROMOTION = re.compile(
+    r"\W*(?:Sign up (?:for|to)|Subscribe to|Follow (?:us|our)|Like us on|Download (?:our|the) app"
+    r"|Mời (?:bạn đọc|độc giả|quý)|Theo dõi (?:chúng tôi|báo|thêm)|Tải ứng dụng)\b"
+)
+_LONGEST_PROMOTION = 300
+_LINES_ABOVE_DATELINE = 3
 _LONGEST_CREDIT = 120
 _SIGNED_LINES = 5
 _OPENING_CHARS = 1000
@@ -133,7 +147,13 @@ def _asides_of(document: Document, field: str, mentions: Sequence[Mention]) -> I
         names = [_Name(a, b, each.label) for (a, b), each in zip(moved, names, strict=True)]
     page = _Page(view.text.replace("\xa0", " ").replace("\r", "\n"), names)
     found = page.closing(is_vietnamese=document.lang == "vi") if field == "text" else []
-    found += [*page.labelled(), *page.announced(), *page.beside_names(), *page.opening()]
+    found += [
+        *page.labelled(),
+        *page.announced(),
+        *page.beside_names(),
+        *page.opening(),
+        *page.promotions(),
+    ]
     done = 0
     for start, end, role in sorted(found, key=lambda each: each[0]):
         if (start := max(start, done)) < end:
@@ -211,8 +231,10 @@ class _Page:
     def opening(self) -> Iterator[_Range]:
         """An agency in the dateline, and an author's name on a line above the text."""
         text = self.text
-        if (dateline := _DATELINE.match(text)) and _OUTLETS.match(dateline[1]):
-            yield dateline.start(1) - 1, dateline.end(), "source"
+        for dateline in islice(_DATELINE.finditer(text, 0, _OPENING_CHARS), 1):
+            is_at_top = text[: dateline.start()].strip().count("\n") < _LINES_ABOVE_DATELINE
+            if is_at_top and _OUTLETS.match(dateline[1]):
+                yield dateline.start(1) - 1, dateline.end(), "source"
         if masthead := _MASTHEAD.search(text, 0, _OPENING_CHARS):
             yield *masthead.span(), "source"
         if self.names and self.names[0].label == "PER" and not text[: self.names[0].start].strip():
@@ -221,6 +243,21 @@ class _Page:
             # A profile has its subject's name for a heading, and goes on about them.
             if is_alone and " " in line and rest.strip() and line.split()[-1] not in rest:
                 yield self.names[0].start, self.names[0].end, "byline"
+            end = self._end_of_list(self.names[0].start)
+            if rest.strip() and (signed := _AFTER_AUTHORS.match(text, end)):
+                yield self.names[0].start, signed.end(), "byline"
+                if dated := _DATE_AND_OUTLET.match(text, signed.end()):
+                    yield *dated.span(), "source"
+
+    def promotions(self) -> Iterator[_Range]:
+        """A last line that asks the reader to follow or subscribe."""
+        start = self.text.rstrip().rfind("\n") + 1
+        if (
+            start
+            and len(self.text) - start < _LONGEST_PROMOTION
+            and _PROMOTION.match(self.text, start)
+        ):
+            yield start, len(self.text), "source"
 
     def closing(self, *, is_vietnamese: bool) -> list[_Range]:
         """The names under the last sentence, on lines of their own or run into it."""

@@ -4,6 +4,7 @@ A signature has two halves. One samples the article's phrases. The other samples
 numbers, so that two days' reports from one template stay two stories.
 """
 
+import re
 from collections.abc import Sequence
 from hashlib import shake_128
 from itertools import filterfalse
@@ -29,6 +30,8 @@ _SAME_FACTS = 0.75
 _NEIGHBOURS = 8
 _AT_ONCE = 4096
 _FILTER_BITS = 24
+# `Leeds shuts its pools - Harbour News`, as feeds write a title.
+_OUTLET_SUFFIX = re.compile(r"(?<=.{20}) [-–—|] (?:[A-ZĐ][\w.']* ?){1,4}$")
 _AS_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _FACTORS = np.frombuffer(shake_128(b"stories").digest(4 * _SAMPLES), "<u4") | np.uint32(1)
 
@@ -44,7 +47,7 @@ def signature(document: Document, asides: Sequence[Aside] = ()) -> bytes:
                 done = aside.end
         pieces.append(text[done:])
     if sum(map(len, pieces)) < _STUB_CHARS:  # many articles say only `Watch the video.`
-        pieces.insert(0, document.title or "")
+        pieces.insert(0, _OUTLET_SUFFIX.sub("", document.title or ""))
     words = _spaced(" ".join(normalize(piece).text for piece in pieces))
     sequence = _hashes(words.lower(), at_least=_PHRASE_WORDS)
     phrases = np.correlate(sequence, _FACTORS[:_PHRASE_WORDS])
@@ -99,7 +102,8 @@ class BandFilter:
     def _slots(signatures: NDArray[np.uint8]) -> NDArray[np.uint64]:
         """Two for each band, from its two halves, which are hashes already."""
         bands = signatures[:, : 2 * _SAMPLES].view("<u8")
-        return np.stack([bands, bands >> np.uint64(32)]) & np.uint64((1 << _FILTER_BITS) - 1)
+        halves: NDArray[np.uint64] = np.stack([bands, bands >> np.uint64(32)])
+        return halves & np.uint64((1 << _FILTER_BITS) - 1)
 
 
 def first_copies(signatures: NDArray[np.uint8]) -> NDArray[np.int64]:

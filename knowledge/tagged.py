@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..text.normalize import normalize
 from ..text.records import Article, Document, Mention
 
 
@@ -29,3 +30,15 @@ class TaggedDocument:
             for each in article.sentences
         ]
         return cls(article.document, ranges, article.mentions)
+
+
+def words_around(tagged: TaggedDocument, mention: Mention, reach: int) -> tuple[str, str]:
+    """The text before a mention and after it, in lower case."""
+    text = getattr(tagged.document, mention.field)
+    before = text[max(0, mention.start_char - reach) : mention.start_char]
+    after = text[mention.end_char : mention.end_char + reach]
+    return _plain(before), _plain(after)
+
+
+def _plain(text: str) -> str:
+    return (text if text.isascii() else normalize(text).text).lower().replace("\xa0", " ")

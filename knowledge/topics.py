@@ -18,6 +18,8 @@ TEAM_SPORTS = frozenset(_SPORTS.values()) - {"tennis", "golf", "other", _ANY_SPO
 
 _TOPIC_WORD = re.compile(rf"\b{any_of(_TOPICS)}\b")
 _OCCUPATION = re.compile(rf"\b{any_of(_OCCUPATIONS)}\b")
+_TITLE_AT_END = re.compile(rf"\b({any_of(_OCCUPATIONS)})(?=\.?(?: [\w-]+){{0,2}} $)")
+_TITLE_CHARS = 45
 _EMPLOYER = {
     kind: re.compile(rf"\b{any_of(words('topics', 'employers', kind))}\b")
     for kind in dict.fromkeys(_EMPLOYERS.values())
@@ -63,6 +65,11 @@ def _sport(votes: Counter[str], is_brief: bool) -> str | None:
 
 def occupations_in(lower_words: str) -> set[str]:
     return {_OCCUPATIONS[word] for word in _OCCUPATION.findall(lower_words)}
+
+
+def occupation_before(lower_words: str) -> set[str]:
+    """That of the title with which the words end: `tiền đạo`, `ca sĩ trẻ`."""
+    return {_OCCUPATIONS[found[1]] for found in _TITLE_AT_END.finditer(lower_words[-_TITLE_CHARS:])}
 
 
 def occupation_at(employer: str) -> str | None:

@@ -1,6 +1,8 @@
 """Passes Beam's own flags through, and refuses those that nobody knows."""
 
 import argparse
+import re
+import signal
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from ..text.errors import UsageError
 DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
 # `DirectRunner` would first try to download Prism; all of these mean our in-process engine.
 _LOCAL_RUNNERS = {"direct", "fnapi", "switchingdirect", "bundlebaseddirect"}
+_GPU_FLAG = re.compile(r"accelerator=|\bgpus?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +24,10 @@ class BeamChoice:
     """None for this machine."""
     workers: int | None = None
     """From `--direct_num_workers`."""
+
+    @property
+    def asks_for_gpus(self) -> bool:
+        return bool(self.runner) and any(map(_GPU_FLAG.search, self.flags))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -95,8 +102,12 @@ def _run(choice: BeamChoice, build: Any, cleanup: ExitStack) -> None:
         options = PipelineOptions(list(choice.flags), save_main_session=False, **alone)
         pipeline = beam.Pipeline(FnApiRunner(), options)
     build(pipeline)
+    interrupt = signal.getsignal(signal.SIGINT)
     result = pipeline.run()
     try:
+        # Beam's own handler stops the job server, after which the job cannot be cancelled.
+        if signal.getsignal(signal.SIGINT) is not interrupt:
+            signal.signal(signal.SIGINT, interrupt)
         result.wait_until_finish()
     except KeyboardInterrupt:
         with suppress(Exception):

@@ -6,7 +6,6 @@ since a night with nothing new does without it.
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from importlib import import_module
@@ -14,6 +13,7 @@ from typing import Any, Self
 
 from ..formats.articles.raw import ReadOptions
 from ..store import ids
+from ..store.records import KnownFile
 from ..store.schemas import PART_TABLES, RESOLVE_TABLES
 from ..store.staging import Staging
 from ..transforms.resolving import load_knowledge
@@ -21,7 +21,7 @@ from ..transforms.settings import Resolving, Tagging
 from ..transforms.tagging import warm_up
 
 # Raise this with any change of the tag pass's results: outputs then count as stale.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,13 +30,11 @@ class TagPass:
 
     reading: ReadOptions
     tagging: Tagging
-    on_duplicate: str = "keep"
 
     def result_settings(self) -> dict[str, Any]:
         """Leaves out what only says where or how fast the rows are made."""
         return {
             "rules": RULES_VERSION,
-            "on_duplicate": self.on_duplicate,
             **asdict(self.reading),
             **self.tagging.result_settings(),
         }
@@ -47,8 +45,10 @@ class TagPass:
 
 
 class Graph(ABC):
+    staging: Staging
+
     @abstractmethod
-    def build(self, pipeline: Any, units: Sequence[Any]) -> None: ...
+    def build(self, units: Any) -> None: ...
 
     def warm_up(self) -> None:  # noqa: B027  # hashing needs nothing
         """Load what the graph needs on this machine, so that a fault there is not Beam's error."""
@@ -62,12 +62,10 @@ class Graph(ABC):
 class HashGraph(Graph):
     staging: Staging
 
-    def build(self, pipeline: Any, units: Sequence[Any]) -> None:
-        from apache_beam import Create
-
+    def build(self, units: Any) -> None:
         from ..transforms.stages import HashFiles
 
-        pipeline | Create(units) | HashFiles(self.staging)
+        units | HashFiles(self.staging)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,20 +77,20 @@ class TagGraph(Graph):
     resolving: Resolving
     run_id: str
     staging_seconds: float
+    known: KnownFile | None = None
 
-    def build(self, pipeline: Any, units: Sequence[Any]) -> None:
-        from apache_beam import Create
-
+    def build(self, units: Any) -> None:
         from ..transforms import stages
 
         _import_run_inference()
         tagging, config_id = self.tag_pass.tagging, self.tag_pass.config_id
         (
-            pipeline
-            | Create(units)
-            | stages.ReadDocuments(self.staging.storage, self.tag_pass.reading)
+            units
+            | stages.ReadDocuments(self.staging.storage, self.tag_pass.reading, self.known)
             | stages.TagShards(tagging)  # SplitSentences | SegmentWords | TagTokens | DecodeSpans
-            | stages.MakeRows(config_id=config_id, run_id=self.run_id, words=tagging.words)
+            | stages.MakeRows(
+                config_id=config_id, run_id=self.run_id, words=tagging.words, known=self.known
+            )
             | stages.ResolveDocuments(self.resolving)
             | stages.WriteTables(self.staging, PART_TABLES, self.run_id, self.staging_seconds)
         )
@@ -115,14 +113,11 @@ class ResolveGraph(Graph):
     resolving: Resolving
     run_id: str
 
-    def build(self, pipeline: Any, units: Sequence[Any]) -> None:
-        from apache_beam import Create
-
+    def build(self, units: Any) -> None:
         from ..transforms import stages
 
         (
-            pipeline
-            | Create(units)
+            units
             | stages.ReadParts(self.staging.storage)
             | stages.ResolveDocuments(self.resolving)
             | stages.WriteTables(self.staging, RESOLVE_TABLES, self.run_id)

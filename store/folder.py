@@ -50,7 +50,9 @@ class Folder(Snapshot):
 
 
 @contextmanager
-def open_for_writing(storage: Storage, root: str, *, create: bool = True) -> Iterator[Folder]:
+def open_for_writing(
+    storage: Storage, root: str, *, create: bool = True, waits: bool = False
+) -> Iterator[Folder]:
     """Lock an output folder, finish any commit that a crash cut short, and migrate an old one."""
     root = absolute(root)
     if not list_manifests(storage, root):
@@ -59,7 +61,7 @@ def open_for_writing(storage: Storage, root: str, *, create: bool = True) -> Ite
         for table in PUBLIC_TABLES:
             if storage.files(f"{root}/{table}") and not list_manifests(storage, root):
                 raise UsageError(f"{root}/{table} holds other files; choose another --output")
-    with writer_lock(storage, root) as check_lock:
+    with writer_lock(storage, root, waits=waits) as check_lock:
         folder = Folder(storage, root, check_lock)
         outdated = outdated_tables(folder)
         if folder.manifest.number and folder.manifest.format_version == FORMAT_VERSION:

@@ -1,7 +1,7 @@
-"""Commits what workers have staged: finished sources replace their old rows."""
+"""Commits what workers have staged: the new records of finished sources."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,16 +9,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import parts
-from .arrow import among, look_up, only, strings, with_column, without
+from .arrivals import Arrivals
+from .arrow import among, only, strings, with_column, without
 from .change import Change
-from .duplicates import keep_latest
 from .identities.settling import resend_part
-from .parts import PartAppender, note_failures, note_resolved, part_key, remove_sources
+from .parts import (
+    PartAppender,
+    forget_reading,
+    note_failures,
+    note_resolved,
+    part_key,
+    remove_documents,
+)
 from .schemas import DAMAGED_FILE, RECORD_TABLES, RESOLVE_TABLES, SCHEMAS
 from .sources import SourceState
 from .staging import Receipt, ShardRange, Staging
 from .takedown import keep_out
 from .tally import Tally
+from .versions import KEEP, Rereading, by_part, find_records, keep_latest
 
 
 class Ingested(NamedTuple):
@@ -27,6 +35,8 @@ class Ingested(NamedTuple):
     parts: set[int]
     """The parts that got rows."""
     tally: Tally
+    shrunk: Collection[str] = ()
+    """The sources that have lost a record."""
 
 
 def ingest(
@@ -36,55 +46,68 @@ def ingest(
     arriving: Sequence[SourceState],
     known: Mapping[str, SourceState],
     *,
+    appended: Collection[str],
     resolve_id: str,
-    latest_only: bool,
+    on_duplicate: str,
 ) -> Ingested:
-    """Move the staged rows of the `arriving` sources, given in order of arrival, into parts."""
+    """Move the staged rows of the `arriving` sources, given in order of arrival, into parts.
+
+    Of the sources that were `appended` to, only the new lines were read.
+    """
     receipts = [*map(staging.receipt, staged)]
     tally = sum((receipt.tally for receipt in receipts), Tally())
     # What was read of a file that changed meanwhile is of no one version, so none of it counts.
     unsteady = set(tally.unsteady)
     arriving = [state for state in arriving if state.source not in unsteady]
     damaged = {source: why for source, why in tally.damaged.items() if source not in unsteady}
-    tally = replace(tally, damaged=damaged)
     earlier = [known[state.source] for state in arriving if state.source in known]
-    # A file that was once read whole keeps those rows while it is damaged.
-    kept = {state.source for state in earlier if state.whole and state.source in tally.damaged}
-    old_records = _remove_old_rows(change, earlier, kept)
-    arrivals = _Arrivals(change, arriving, old_records)
+    # A file that was once read whole keeps what was known of it while it is damaged.
+    kept = {state.source for state in earlier if state.whole and state.source in damaged}
+    shards = [
+        _StagedRows(staging, *each, unsteady=unsteady, kept=kept)
+        for each in zip(staged, receipts, strict=True)
+    ]
+    rereading = Rereading(
+        _forget_readings(change, [each for each in earlier if each.source not in appended], kept),
+        _joined("_sightings", (rows.whole("_sightings") for rows in shards)),
+    )
+    records = _joined("_records", (rows.whole("_records") for rows in shards))
+    arrivals = Arrivals(change, arriving, records, by_source=on_duplicate == KEEP)
+    _remove_reread_otherwise(change, arriving, known, rereading)
 
-    parts_of = defaultdict(set, {source: set(known[source].parts) for source in kept})
-    doc_ids = list(old_records["doc_id"].chunks)
+    parts_of: dict[str, set[int]] = defaultdict(set)
+    for state in earlier:
+        parts_of[state.source].update(state.parts if state.source in {*kept, *appended} else ())
     new_parts = set()
     with PartAppender(change, resolve_id) as appender:
-        for shards, receipt in zip(staged, receipts, strict=True):
-            rows = _StagedRows(staging, shards, receipt, unsteady=unsteady, kept=kept)
-            records = arrivals.stamp(rows.whole("_records"))
-            sources = {*records["source"].to_pylist(), *rows.whole("rejects")["source"].to_pylist()}
-            if sources:
-                part = _add_part(change, appender, rows, records)
+        for rows in shards:
+            rows.leave_out(arrivals.repeats)
+            tables = (rows.whole(table)["source"].unique() for table in ("_sightings", "rejects"))
+            if sources := {source for own in tables for source in own.to_pylist()}:
+                part = _add_part(change, appender, rows, arrivals.stamp(rows.whole("_records")))
                 new_parts.add(part)
-                if receipt.tally.unresolved:
+                if rows.receipt.tally.unresolved:
                     note_failures(change, part, failed=True)
                 for source in sources:
                     parts_of[source].add(part)
-                doc_ids += records["doc_id"].chunks
-    keep_out(change, sorted(new_parts))
+    new = without(records, "doc_key", arrivals.repeats)
+    keep_out(change, sorted(new_parts), arrivals.first_timers)
+    outcome = keep_latest(change, new, on_duplicate, rereading)
 
-    to_retry = {*tally.damaged, *tally.short_of_memory}
+    to_retry = {*damaged, *tally.short_of_memory}
     states = {
         state.source: state._replace(
-            whole=state.source in kept or state.source not in tally.damaged,
+            whole=state.source in kept or state.source not in damaged,
             retry=state.source in to_retry,
             first_part=min(parts_of[state.source], default=1),
             last_part=max(parts_of[state.source], default=0),
         )
         for state in arriving
     }
-    if latest_only:
-        for source in keep_latest(change, pa.chunked_array(doc_ids, pa.string())):
-            states[source] = (states.get(source) or known[source])._replace(retry=True)
-    return Ingested(states, new_parts, tally)
+    tally = replace(tally, damaged=damaged) + Tally(
+        repeated=len(arrivals.repeats), **outcome._asdict()
+    )
+    return Ingested(states, new_parts, tally, set(rereading.left()["source"].unique().to_pylist()))
 
 
 def ingest_resolved(
@@ -151,12 +174,17 @@ class _StagedRows:
         self._doc_keys = strings([])
         self.is_filtered = False
         if unsteady or kept:
-            records, rejects = (
+            records, *others = (
                 only(_joined(table, self._raw(table)), "source", self._sources)
-                for table in ("_records", "rejects")
+                for table in ("_records", "rejects", "_sightings")
             )
             self._doc_keys = records["doc_key"]
-            self.is_filtered = bool(records.num_rows or rejects.num_rows)
+            self.is_filtered = any(others)
+
+    def leave_out(self, doc_keys: pa.Array) -> None:
+        if len(doc_keys) and len(own := only(self.whole("_records"), "doc_key", doc_keys)):
+            self._doc_keys = strings([*self._doc_keys.to_pylist(), *own["doc_key"].to_pylist()])
+            self.is_filtered = True
 
     def batches(self, table: str) -> Iterator[pa.Table]:
         for rows in self._raw(table):
@@ -165,10 +193,10 @@ class _StagedRows:
             elif table == "rejects":
                 is_wanted = pc.invert(among(rows, "source", self._sources))
                 yield rows.filter(pc.or_(is_wanted, _is_damage_of(rows, self._kept)))
-            elif table in RECORD_TABLES:
-                yield without(rows, "source", self._sources)
             else:
-                yield without(rows, "doc_key", self._doc_keys)
+                rows = without(rows, "source", self._sources) if table in RECORD_TABLES else rows
+                has_key = "doc_key" in rows.column_names
+                yield without(rows, "doc_key", self._doc_keys) if has_key else rows
 
     def whole(self, table: str) -> pa.Table:
         return _joined(table, self.batches(table))
@@ -202,43 +230,39 @@ def _add_part(change: Change, appender: PartAppender, rows: _StagedRows, records
     return appender.append({**batches, "_records": [records]}, receipt.size)
 
 
-class _Arrivals:
-    """Numbers records by when they came, which decides between undated versions of an article."""
+def _forget_readings(change: Change, earlier: Sequence[SourceState], kept: set[str]) -> pa.Table:
+    """Remove the rejects and sightings of the sources that were read again, and give the latter.
 
-    def __init__(self, change: Change, arriving: Sequence[SourceState], old: pa.Table) -> None:
-        first = change.manifest.arrivals
-        change.note(arrivals=first + len(arriving))
-        self._of_source = {state.source: number for number, state in enumerate(arriving, first)}
-        self._old_versions, self._old_arrivals = _version(old), old["arrival"]
-
-    def stamp(self, records: pa.Table) -> pa.Table:
-        """A record that is unchanged keeps its number, however often its file is read."""
-        new = pa.array(map(self._of_source.get, records["source"].to_pylist()), pa.int64())
-        old = look_up(_version(records), self._old_versions, self._old_arrivals)
-        return with_column(records, "arrival", pc.coalesce(old, new))
-
-
-def _version(records: pa.Table) -> pa.ChunkedArray:
-    """What stays the same when only other lines of a record's file are edited."""
-    columns = (records[name] for name in ("content_hash", "source", "doc_id"))
-    return pc.binary_join_element_wise(*columns, "\n")
-
-
-def _remove_old_rows(change: Change, earlier: Sequence[SourceState], kept: set[str]) -> pa.Table:
-    """Delete the old rows of the sources that were read again, and return their records.
-
-    A source that is now damaged keeps its rows, and loses only its previous damage report.
+    A source that is now damaged keeps them, and loses only its previous damage report.
     """
     replaced = [state for state in earlier if state.source not in kept]
     names = strings(state.source for state in replaced)
     numbers = sorted({part for state in replaced for part in state.parts})
-    records = [remove_sources(change, part, names) for part in numbers]
+    sightings = [forget_reading(change, part, names) for part in numbers]
     for part in {part for state in earlier if state.source in kept for part in state.parts}:
         change.rewrite(
             part_key("rejects", part),
             lambda rows: rows.filter(pc.invert(_is_damage_of(rows, kept))),
         )
-    return _joined("_records", iter(records))
+    return _joined("_sightings", iter(sightings))
+
+
+def _remove_reread_otherwise(
+    change: Change,
+    arriving: Sequence[SourceState],
+    known: Mapping[str, SourceState],
+    rereading: Rereading,
+) -> None:
+    """What an unchanged file no longer gives was read with other flags, and is no article."""
+    same = {
+        each.source
+        for each in arriving
+        if known.get(each.source, each._replace(digest="")).digest == each.digest
+    }
+    left = only(rereading.left(), "source", strings(same))["record_hash"].combine_chunks()
+    misread = [each for each in find_records(change, record_hash=left) if each["source"] in same]
+    for part, keys in by_part(misread).items():
+        remove_documents(change, part, keys)
 
 
 def _is_damage_of(rejects: pa.Table, sources: set[str]) -> pa.ChunkedArray:

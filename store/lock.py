@@ -2,11 +2,13 @@
 
 import logging
 import os
+import random
 import tempfile
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -18,22 +20,51 @@ _log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 120
 _RENEW_SECONDS = 20
+WRITER = "_lock"
+# A watcher holds this throughout, and the writer's lock only while it has work.
+WATCHER = "_watcher"
+_RETRY_SECONDS = 0.2
 
 
 class FolderBusy(NerbeamError):
     def __init__(self, root: str) -> None:
-        super().__init__(f"another nerbeam is writing to {root}; let it end, or stop its --watch")
+        super().__init__(f"another nerbeam is writing to {root}; let it end")
 
 
 @contextmanager
-def writer_lock(storage: Storage, root: str) -> Iterator[Callable[[], None]]:
-    """Hold the folder, and yield a check that raises if it was taken over meanwhile."""
+def writer_lock(storage: Storage, root: str, *, waits: bool) -> Iterator[Callable[[], None]]:
+    """With `waits`, it takes turns with a watcher. Any other writer may go on for hours."""
+    with ExitStack() as held:
+        while True:
+            try:
+                check = held.enter_context(hold(storage, root, WRITER))
+                break
+            except FolderBusy:
+                if not (waits and is_watched(storage, root)):
+                    raise
+                time.sleep(_RETRY_SECONDS * (1 + random.random()))
+        yield check
+
+
+def is_watched(storage: Storage, root: str) -> bool:
+    if not (is_remote(root) or os.path.exists(os.path.join(root, WATCHER))):
+        return False
+    try:
+        with hold(storage, root, WATCHER):
+            return False
+    except FolderBusy:
+        return True
+
+
+@contextmanager
+def hold(storage: Storage, root: str, name: str) -> Iterator[Callable[[], None]]:
+    """Hold a lock, and yield a check that raises if it was taken over meanwhile."""
     if is_remote(root):
-        with _lease(storage, root) as check:
+        with _lease(storage, root, name) as check:
             yield check
         return
     os.makedirs(root, exist_ok=True)
-    lock = FileLock(os.path.join(root, "_lock"))  # the system frees it when its holder dies
+    lock = FileLock(os.path.join(root, name))  # the system frees it when its holder dies
     try:
         lock.acquire(timeout=0)
     except Timeout:
@@ -45,9 +76,9 @@ def writer_lock(storage: Storage, root: str) -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
-def _lease(storage: Storage, root: str) -> Iterator[Callable[[], None]]:
+def _lease(storage: Storage, root: str, name: str) -> Iterator[Callable[[], None]]:
     """Each contender writes a lease and then lists them all, so two never both go on."""
-    folder = f"{root}/_leases"
+    folder = f"{root}/_leases" if name == WRITER else f"{root}/{name}"
     own = f"{folder}/{uuid.uuid4().hex}"
     ended, lost = threading.Event(), threading.Event()
 

@@ -31,6 +31,10 @@ class Manifest:
     last_part_bytes: int = 0
     arrivals: int = 0
     """How many sources have been committed, which orders the versions of an article."""
+    on_duplicate: str = "keep"
+    """The rule to which the documents were last brought."""
+    feeds: dict[str, list[Any]] = field(default_factory=dict)
+    """By source, what the server said of a feed that is now stored, and when to ask again."""
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What each `config_id` stands for."""
     bases: list[str] = field(default_factory=list)
@@ -43,6 +47,8 @@ class Manifest:
     """For each corrections file that those settings name, its `outdated.CorrectedNames`."""
     failed_parts: list[int] = field(default_factory=list)
     """The parts that hold a document on which a rule failed."""
+    identity_edits: list[list[str]] = field(default_factory=list)
+    """The corrections between two `identity_id`s with which the archive was last settled."""
     unsettled_parts: list[int] = field(default_factory=list)
     """The parts that have changed since the archive-wide tables were brought up to date."""
     settled_run_id: str = ""

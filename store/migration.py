@@ -6,9 +6,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..text.errors import NerbeamError, UsageError
+from ..text.records import Document
 from .arrow import only
 from .change import EMPTY, Change
 from .parts import part_key, part_numbers
+from .records import link_hashes
+from .rows import as_tables
 from .schemas import FORMAT_VERSION, PUBLIC_TABLES, RESOLVE_TABLES, SCHEMAS
 from .snapshot import Snapshot
 
@@ -42,6 +45,8 @@ def migrate(change: Change, tables: list[str]) -> None:
             ) from error
         if table in PUBLIC_TABLES:  # so that readers find its schema while it has no rows
             change.put(f"{table}/{EMPTY}", SCHEMAS[table].empty_table())
+    for part in part_numbers(change) if change.manifest.format_version < FORMAT_VERSION else ():
+        _index_records(change, part)
     if set(tables) & set(RESOLVE_TABLES):
         change.note(resolve_ids={})
     change.note(
@@ -49,6 +54,25 @@ def migrate(change: Change, tables: list[str]) -> None:
         folder_id=change.manifest.folder_id or uuid.uuid4().hex,
         columns={table: schema.names for table, schema in SCHEMAS.items()},
     )
+
+
+def _index_records(change: Change, part: int) -> None:
+    """Before format version 3, the unit was the file, so each record is still in its source."""
+    stated = {}
+    for rows in change.batches(part_key("documents", part)):
+        for row in rows.to_pylist():
+            document = Document(**{name: row[name] for name in Document.__dataclass_fields__})
+            stated[row["doc_key"]] = link_hashes(document) | {"config_id": row["config_id"]}
+    records = change.read(part_key("_records", part)).to_pylist()
+    records = [row | stated.get(row["doc_key"], {}) for row in records]
+    live = [row for row in records if row["doc_key"] in stated]
+    keys = {(row["source"], row["position"]): row["doc_key"] for row in live}
+    prints = change.read(part_key("_prints", part)).to_pylist()
+    prints = [row | {"doc_key": keys.get((row["source"], row["position"]))} for row in prints]
+    for table, own in as_tables(
+        {"_records": records, "_sightings": live, "_prints": prints}
+    ).items():
+        change.put(part_key(table, part), own)
 
 
 def _drop_derived(change: Change) -> None:

@@ -1,10 +1,14 @@
 """What the resolve pass made of a document, as rows of its tables."""
 
+from collections.abc import Sequence
 from operator import itemgetter
 
 from ..knowledge.facts import Fact, with_mentions
+from ..knowledge.facts.claims import Claim
+from ..knowledge.facts.offices import Office
 from ..knowledge.resolve import Resolution
 from . import ids
+from .identities.ids import item_id
 from .identities.rows import hidden_rows, is_counted, own_story_id, sense_columns, short_hash
 from .rows import Row, StoredDocument, vars_of
 from .schemas import FACT_TABLES, singular
@@ -27,6 +31,7 @@ def resolved_rows(stored: StoredDocument, resolution: Resolution) -> dict[str, l
             "counted": is_counted(stored.tagged, index, meaning),
             "sense_id": meaning.sense and sense_columns(meaning.sense)["sense_id"],
             "identity_id": meaning.sense and sense_columns(meaning.sense)["identity_id"],
+            "joined_by": meaning.sense and meaning.sense.joined_by,
         }
         for index, meaning in enumerate(resolution.meanings)
         if meaning
@@ -38,7 +43,27 @@ def resolved_rows(stored: StoredDocument, resolution: Resolution) -> dict[str, l
     stated = [(*_STATED(row), not row["sense_id"]) for row in links]
     rows_hash = short_hash(stated, *facts.values())
     hidden = hidden_rows(doc_key, stored.tagged, resolution, rows_hash=rows_hash)
-    return hidden | facts | {"links": links}
+    claims = [_claim_row(stored, each, facts["posts"]) for each in resolution.claims]
+    stories = [{"doc_key": doc_key, "story_id": story_id}]
+    return hidden | facts | {"links": links, "stories": stories, "_claims": claims}
+
+
+def _claim_row(stored: StoredDocument, claim: Claim, posts: Sequence[Row]) -> Row:
+    post = {} if claim.post is None else posts[claim.post]
+    office = claim.office or Office("")
+    return {
+        "doc_key": stored.doc_key,
+        "published": stored.tagged.document.published,
+        "person_mention_id": stored.mention_ids[claim.person],
+        "says": claim.says.value,
+        "day": claim.day,
+        **{name: post.get(name) for name in ("post_id", "title", "organisation_mention_id")},
+        "role": office.role or None,
+        "place_id": office.place and item_id(office.place),
+        "home_id": claim.home and item_id(claim.home),
+        "is_national": office.is_national,
+        "is_single": office.is_single,
+    }
 
 
 def _fact_row(table: str, stored: StoredDocument, number: int, fact: Fact) -> Row:

@@ -10,6 +10,7 @@ from ..knowledge.tagged import SentenceRange, TaggedDocument
 from ..text.records import Article, Document, Mention, Reject, Sentence
 from . import ids
 from .prints import identifying_text, print_of
+from .records import KnownRecords, Sighting, link_hashes
 from .schemas import SCHEMAS, TAG_TABLES
 
 Row = dict[str, Any]
@@ -39,16 +40,20 @@ def tag_tables(
     config_id: str,
     run_id: str,
     words: bool,
+    sightings: Sequence[Sighting] = (),
+    known: KnownRecords | None = None,
 ) -> dict[str, pa.Table]:
     """The commit fills in `arrival`."""
     rows: dict[str, list[Row]] = {name: [] for name in TAG_TABLES}
     for article in articles:
         document = article.document
-        key = ids.doc_key(document)
+        links = link_hashes(document)
+        key = (known or KnownRecords()).doc_key(document, links["record_hash"] or 0)
         text_hash = ids.digest(document.text)
         row = {
             **vars_of(document),
             **print_of(identifying_text(document))._asdict(),
+            **links,
             "doc_key": key,
             "run_id": run_id,
             "config_id": config_id,
@@ -61,6 +66,7 @@ def tag_tables(
             rows[table].append(row)
         rows["sentences"] += [_sentence_row(key, each, words) for each in article.sentences]
         rows["mentions"] += _mention_rows(row, article.mentions)
+    rows["_sightings"] = [each._asdict() for each in sightings]
     for reject in rejects:
         rows["rejects"].append(vars_of(reject) | {"run_id": run_id})
         if reject.text and reject.position is not None:

@@ -57,7 +57,15 @@ _SPELLING: dict[str, _Column] = {
     "bridge_id": (pa.int64(), None),
     **dict.fromkeys(["sense", "identity_id", "label", "shown"], _TEXT),
     "rank": pa.int32(),
+    "own_joined_by": (_TEXT, None),
     **dict.fromkeys("spelling kb_id name_vi name_en part_of successor_id".split(), (_TEXT, None)),
+}
+_CLAIM: dict[str, _Column] = {
+    "says": _TEXT,
+    "day": (pa.date32(), None),
+    "published": (_TIME, None),
+    **dict.fromkeys(["post_id", "title", "role", "home_id"], (_TEXT, None)),
+    **dict.fromkeys(["is_national", "is_single"], pa.bool_()),
 }
 
 TABLES = {
@@ -147,7 +155,9 @@ TABLES = {
         story_id=_TEXT,
         counted=pa.bool_(),
         sense_id=(pa.int64(), None),
+        joined_by=(_TEXT, None),
     ),
+    "stories": _table("resolve", doc_key=_TEXT, story_id=_TEXT),
     "identities": _table(
         "driver",
         identity_id=_TEXT,
@@ -174,6 +184,10 @@ TABLES = {
         organisation_mention_id=(_TEXT, None),
         title=_TEXT,
         status=_TEXT,
+        start_char=(pa.int32(), None),
+        end_char=(pa.int32(), None),
+        change=(_TEXT, None),
+        tenure_id=(_TEXT, None),
     ),
     "quotes": _fact(
         "quote",
@@ -181,6 +195,51 @@ TABLES = {
         end_char=pa.int32(),
         text=_TEXT,
         speaker_mention_id=(_TEXT, None),
+        is_quoted=(pa.bool_(), None),
+    ),
+    "events": _fact(
+        "event",
+        sentence_index=pa.int32(),
+        type=_TEXT,
+        start_char=pa.int32(),
+        end_char=pa.int32(),
+        subject_mention_id=_TEXT,
+        object_mention_id=(_TEXT, None),
+        happened=(pa.date32(), None),
+        is_news=pa.bool_(),
+    ),
+    "tenures": _table(
+        "driver",
+        tenure_id=_TEXT,
+        identity_id=_TEXT,
+        office_id=_TEXT,
+        office=_TEXT,
+        organisation_id=(_TEXT, None),
+        status=_TEXT,
+        started=(pa.date32(), None),
+        ended=(pa.date32(), None),
+        first_seen=(_TIME, None),
+        last_seen=(_TIME, None),
+        story_count=pa.int64(),
+    ),
+    # What each document says of who holds an office. `facts.claims` describes the columns.
+    "_claims": _table(
+        "resolve",
+        doc_key=_TEXT,
+        person_mention_id=_TEXT,
+        organisation_mention_id=(_TEXT, None),
+        place_id=(_TEXT, None),
+        **_CLAIM,
+    ),
+    # Each part's claims with their settled ids, from which `tenures` is worked out.
+    "_terms": _table(
+        "driver",
+        part=pa.int32(),
+        identity_id=_TEXT,
+        story_id=_TEXT,
+        owner_id=(_TEXT, None),
+        organisation_id=(_TEXT, None),
+        **_CLAIM,
     ),
     # A thin row for each document, and for each version that a later one replaced.
     "_records": _table(
@@ -194,10 +253,21 @@ TABLES = {
         print_hash=_TEXT,
         arrival=pa.int64(),
         replaced=pa.bool_(),
+        **dict.fromkeys(["record_hash", "id_hash", "url_hash", "replaced_by"], (pa.int64(), None)),
+        config_id=(_TEXT, None),
     ),
+    # The records that each source held when it was last read, whether they were new or not.
+    "_sightings": _table("tag", source=_TEXT, position=pa.int64(), record_hash=pa.int64()),
     # The hashes by which a takedown knows the text of each document and reject.
     "_prints": _table(
-        "tag", source=_TEXT, position=pa.int64(), print_hash=_TEXT, lines=_HASHES, chars=pa.int64()
+        "tag",
+        source=_TEXT,
+        position=pa.int64(),
+        print_hash=_TEXT,
+        lines=_HASHES,
+        chars=pa.int64(),
+        sketch=(_OFFSETS, None),
+        doc_key=(_TEXT, None),
     ),
     # What each document says that its names mean: a row for each spelling of each sense.
     "_senses": _table("resolve", doc_key=_TEXT, **_USE, **_SPELLING),
@@ -216,6 +286,8 @@ TABLES = {
         names=(_HASHES, None),
     ),
     # `_senses` summed over the archive. `settled_id` is null if it is the sense's own id.
+    # `grouped_id` is the id before an editor's merge of identities, if there was one.
+    # `probable_id` is an identity that was kept apart, with the log `odds` that it is the same.
     "_spellings": _table(
         "driver",
         spelling_id=pa.int64(),
@@ -223,6 +295,16 @@ TABLES = {
         uses=pa.int64(),
         mention_count=pa.int64(),
         settled_id=(_TEXT, None),
+        grouped_id=(_TEXT, None),
+        joined_by=(_TEXT, None),
+        probable_id=(_TEXT, None),
+        odds=(pa.float64(), None),
+    ),
+    # The rows of names that stand for each correction of an `identity_id`.
+    "_pins": _table(
+        "driver",
+        row_key=_TEXT,
+        **dict.fromkeys("doc_key action name label to doc_id context".split(), (_TEXT, None)),
     ),
     # The ids of senses that no article has now, for the day that a correction is undone.
     "_former_ids": _table("driver", sense_id=pa.int64(), identity_id=_TEXT),
@@ -265,7 +347,7 @@ TABLES = {
         first_seen=(_TIME, None),
         last_seen=(_TIME, None),
     ),
-    # `takedown.Mark` says what each column keeps out.
+    # `marks.Mark` says what each column keeps out.
     "_forgotten": _table(
         "driver",
         doc_id=(_TEXT, None),
@@ -276,8 +358,12 @@ TABLES = {
         lines=(_HASHES, None),
         chars=(pa.int64(), None),
         opening=(pa.int64(), None),
+        source=(_TEXT, None),
+        url_hash=(pa.int64(), None),
+        sketch=(_OFFSETS, None),
     ),
     "_entity_changes": _table("driver", entity_id=_TEXT, run_id=_TEXT),
+    "_tenure_changes": _table("driver", tenure_id=_TEXT, run_id=_TEXT),
     "_removed": _table("driver", doc_key=_TEXT, run_id=_TEXT),
 }
 
@@ -289,7 +375,7 @@ FACT_TABLES = tuple(name for name, table in TABLES.items() if table.is_fact)
 # A part is one file of each of these, and holds all the rows of its documents, in one order.
 PART_TABLES = TAG_TABLES + RESOLVE_TABLES
 # The rows of these belong to an input record, and stay when it has no document.
-RECORD_TABLES = ("rejects", "_records", "_prints")
+RECORD_TABLES = ("rejects", "_records", "_prints", "_sightings")
 DOCUMENT_TABLES = tuple(name for name in PART_TABLES if name not in RECORD_TABLES)
 
 # Values of `rejects.stage` that the store itself acts on.

@@ -1,203 +1,228 @@
 """Forgetting documents: their text leaves every table, and later runs keep it out."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..formats.articles.fields import default_id
 from ..formats.articles.raw import EXCERPT_CHARS
-from ..text.records import FIELDS, Document
-from . import ids
-from .arrow import among, only, strings, without
+from ..knowledge.versions import Version, are_versions, canonical_url, likeness
+from ..text.errors import UsageError
+from .arrow import only, strings
 from .change import Change
+from .marks import Mark, Marks, Row, mark_of_document, mark_of_reject
 from .parts import part_key, part_numbers, turn_into_rejects
-from .prints import (
-    STUB_CHARS,
-    Print,
-    identifying_text,
-    opening_hash,
-    opening_text,
-    passage_hashes,
-    print_of,
-)
+from .prints import Print, short_hash
 from .schemas import FORGOTTEN, SCHEMAS
 from .snapshot import Snapshot
+from .versions import Record, by_part, find_records, read_versions
 
 _KEY = "_forgotten/all"
 _REASON = "forgotten on request"
-
-Row = dict[str, Any]
+_LISTED = 10
+_NEAR_COPY = 0.7
+_MOST_SUSPECTS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mark:
-    """What is remembered of a forgotten record, in order to keep it out."""
-
-    doc_id: str | None = None
-    """Its own id. `SOURCE:POSITION` shifts when the file is edited, so the text stands for that."""
-    place: str | None = None
-    """Its `SOURCE:POSITION`, if it had no id."""
-    print_hash: str | None = None
-    lines: list[int] | None = None
-    chars: int | None = None
-    excerpt_hash: str | None = None
-    """Of a reject from format version 1, only the excerpt is known."""
-    opening: int | None = None
-    """No reject may quote these words."""
+class Request:
+    doc_ids: Sequence[str] = ()
+    urls: Sequence[str] = ()
+    doc_keys: Sequence[str] = ()
+    block_ahead: bool = False
+    """Whether an id or URL that nothing has yet is to be kept out, and is no mistake."""
 
 
 class Forgotten(NamedTuple):
     documents: int
-    unknown_ids: list[str]
-    copies: list[str]
-    """The ids of other documents with the same text, which stay."""
+    blocked: list[str]
+    copies: list[Record]
+    """Other documents with nearly the same text, which stay."""
 
 
-def forget(change: Change, doc_ids: Sequence[str]) -> Forgotten:
-    wanted = strings(doc_ids)
-    print_hashes = only(change.read("_records"), "doc_id", wanted)["print_hash"]
-    marks = [mark for part in part_numbers(change) for mark in _marks_in(change, part, wanted)]
-    known = {mark.doc_id or mark.place for mark in marks}
-    unknown = [doc_id for doc_id in doc_ids if doc_id not in known]
-    marks += [Mark(doc_id=doc_id) for doc_id in unknown]
-    rows = [asdict(mark) | {"run_id": change.manifest.run_id} for mark in marks]
+def forget(change: Change, request: Request) -> Forgotten:
+    """Raises UsageError, before it changes anything, unless each name means one article."""
+    named = _named(change, request)
+    chosen = [each for own in named.values() for each in own if not each["replaced"]]
+    versions = read_versions(change, chosen)
+    for name, own in named.items():
+        _check_one_article(name, [each for each in own if not each["replaced"]], versions)
+    rejects = list(_rejects_named(change, request.doc_ids))
+    marks = _stored_marks(change)
+    earlier = {each for mark in marks for each in (mark.doc_id, mark.place, mark.url_hash)}
+    earlier |= {
+        *only(change.read("_removed"), "doc_key", strings(request.doc_keys))["doc_key"].to_pylist()
+    }
+    earlier |= {name for _, name in rejects}
+    unknown = [
+        name for name, own in named.items() if not (own or {name, _url_hash(name)} & earlier)
+    ]
+    if missing := [name for name in unknown if not request.block_ahead or name in request.doc_keys]:
+        raise UsageError(
+            f"no article has the id, URL or key {missing[0]!r}, so nothing was forgotten; "
+            "to keep out one that is yet to arrive, give --block-ahead"
+        )
+
+    keys = {each["doc_key"] for each in chosen}
+    sharing = find_records(change, doc_id=strings(each["doc_id"] for each in chosen))
+    shared = {
+        each["doc_id"] for each in sharing if not (each["doc_key"] in keys or each["replaced"])
+    }
+    new = [mark_of_document(own, is_id_shared=own.own_id in shared) for own in versions.values()]
+    new += [mark for mark, _ in rejects]
+    new += [Mark(url_hash=_url_hash(n)) if n in request.urls else Mark(doc_id=n) for n in unknown]
+    rows = [asdict(mark) | {"run_id": change.manifest.run_id} for mark in new]
     change.rewrite(_KEY, lambda old: old, pa.Table.from_pylist(rows, SCHEMAS["_forgotten"]))
-    removed = keep_out(change, part_numbers(change))
-    change.note(reports_stale=True, takedown_number=change.manifest.number)
 
-    copies = only(change.read("_records"), "print_hash", print_hashes)
-    others = without(copies, "doc_id", wanted)["doc_id"].to_pylist()
-    return Forgotten(documents=removed, unknown_ids=unknown, copies=sorted(set(others)))
+    copies = _near_copies(change, chosen, versions)
+    for part, doc_keys in by_part(chosen).items():
+        turn_into_rejects(change, part, dict.fromkeys(doc_keys, _REASON), FORGOTTEN)
+    keep_out(change, part_numbers(change), ())
+    change.rewrite("_pins/all", lambda pins: pins.filter(~pc.field("doc_key").isin(strings(keys))))
+    change.note(reports_stale=True, takedown_number=change.manifest.number)
+    return Forgotten(len(keys), unknown, copies)
 
 
 def forgotten_ids(snapshot: Snapshot) -> pa.ChunkedArray:
     return snapshot.read(_KEY)["doc_id"].drop_null()
 
 
-def keep_out(change: Change, parts: Iterable[int]) -> int:
-    """Remove what has been forgotten from these parts, and count the documents that went."""
-    stored = change.read(_KEY).drop_columns("run_id").to_pylist()
-    if not stored:
-        return 0
-    marks = _Marks([Mark(**row) for row in stored])
-    removed = 0
+def keep_out(change: Change, parts: Iterable[int], arrived: Collection[str]) -> None:
+    """Remove the forgotten among the documents that have just `arrived`, and clean the rejects."""
+    if not (stored := _stored_marks(change)):
+        return
+    marks, keys = Marks(stored), strings(arrived)
     for part in parts:
-        places = {*marks.places_by_print(change, part), *marks.places_by_excerpt(change, part)}
-        records = change.read(part_key("_records", part))
-        is_marked = pc.or_(
-            among(records, "doc_id", strings(marks.doc_ids)),
-            pc.or_(
-                among(records, "print_hash", strings(marks.print_hashes)),
-                pc.is_in(_places(records), strings(places)),
-            ),
-        )
-        if marked := records.filter(is_marked):
-            reasons = dict.fromkeys(marked["doc_key"].to_pylist(), _REASON)
-            turn_into_rejects(change, part, reasons, FORGOTTEN)
-            removed += marked["replaced"].to_pylist().count(False)
+        prints = change.read(part_key("_prints", part))
+        own = {row["doc_key"]: row for row in only(prints, "doc_key", keys).to_pylist()}
+        records = only(change.read(part_key("_records", part)), "doc_key", keys).to_pylist()
+        held = [row["doc_key"] for row in records if marks.holds_record(row, own[row["doc_key"]])]
+        held += _by_excerpt(change, part, marks, keys) if marks.has_excerpts and own else ()
+        if held:
+            turn_into_rejects(change, part, dict.fromkeys(held, _REASON), FORGOTTEN)
+        of_rejects = prints.filter(prints["doc_key"].is_null()).to_pylist()
+        places = {_place(row) for row in of_rejects if marks.holds_record({"doc_id": None}, row)}
         rejects = change.read(part_key("rejects", part)).to_pylist()
-        if (scrubbed := [marks.scrub(row, places) for row in rejects]) != rejects:
+        if (scrubbed := [_scrubbed(row, marks, places) for row in rejects]) != rejects:
             change.put(
                 part_key("rejects", part), pa.Table.from_pylist(scrubbed, SCHEMAS["rejects"])
             )
-    return removed
 
 
-def _marks_in(change: Change, part: int, wanted: pa.Array) -> Iterator[Mark]:
-    """A mark for each document and reject of the part that has one of these ids."""
-    if only(change.read(part_key("_records", part), ["doc_id"]), "doc_id", wanted):
-        for rows in change.batches(part_key("documents", part)):
-            for row in only(rows, "doc_id", wanted).to_pylist():
-                document = Document(**{name: row[name] for name in FIELDS})
-                yield _mark(row, opening_text(document), print_of(identifying_text(document)))
-    rejects = change.read(part_key("rejects", part))
-    named = pc.is_in(pc.coalesce(rejects["doc_id"], _places(rejects)), wanted)
-    for row in rejects.filter(named).to_pylist():
-        prints = only(change.read(part_key("_prints", part)), "source", strings([row["source"]]))
-        own = prints.filter(pc.equal(prints["position"], row["position"])).select(Print._fields)
-        yield _mark(row, row["excerpt"] or "", Print(**own.to_pylist()[0]) if own else None)
+def _stored_marks(snapshot: Snapshot) -> list[Mark]:
+    return [Mark(**row) for row in snapshot.read(_KEY).drop_columns("run_id").to_pylist()]
 
 
-def _mark(row: Row, opening: str, text_print: Print | None) -> Mark:
-    place = default_id(row["source"], row["position"])
-    if row["doc_id"] not in (None, place):
-        return Mark(doc_id=row["doc_id"], opening=opening_hash(opening))
-    mark = Mark(place=place, opening=opening_hash(opening))
-    if text_print:
-        return replace(mark, **text_print._asdict())
-    return replace(mark, excerpt_hash=ids.digest(opening) if opening else None)
+def _url_hash(url: str) -> int:
+    return short_hash(canonical_url(url) or "")
 
 
-class _Marks:
-    def __init__(self, marks: Sequence[Mark]) -> None:
-        self.doc_ids = {mark.doc_id for mark in marks if mark.doc_id}
-        self.print_hashes = {mark.print_hash for mark in marks if mark.print_hash}
-        self._openings = {mark.opening for mark in marks if mark.opening}
-        self._by_line, self._by_excerpt = defaultdict(list), defaultdict(list)
-        for mark in marks:
-            if mark.lines:
-                self._by_line[mark.lines[0]].append(mark)
-            if mark.excerpt_hash:
-                self._by_excerpt[mark.excerpt_hash].append(mark)
-        alternatives = "|".join(map(re.escape, self.doc_ids)) or "(?!)"
-        self._id_in_excerpt = re.compile(rf"(?<![\w.-])(?:{alternatives})(?![\w.-])")
-
-    def places_by_print(self, snapshot: Snapshot, part: int) -> Iterator[str]:
-        """The records that have a forgotten text, perhaps with lines added."""
-        if not self.print_hashes:
-            return
-        prints = snapshot.read(part_key("_prints", part)).combine_chunks()
-        yield from _places(only(prints, "print_hash", strings(self.print_hashes))).to_pylist()
-        first_lines = pa.array(list(self._by_line), pa.int64())
-        is_first_line = pc.is_in(pc.list_flatten(prints["lines"]), first_lines)
-        suspects = pc.unique(pc.list_parent_indices(prints["lines"]).filter(is_first_line))
-        for row in prints.take(suspects).to_pylist():
-            marks = (mark for line in row["lines"] for mark in self._by_line.get(line, ()))
-            if any(_is_within(mark, row) for mark in marks):
-                yield default_id(row["source"], row["position"])
-
-    def places_by_excerpt(self, snapshot: Snapshot, part: int) -> Iterator[str]:
-        """The documents that were rejects when they were forgotten."""
-        if not self._by_excerpt:
-            return
-        for rows in snapshot.batches(part_key("documents", part), ["source", "position", "text"]):
-            openings = pc.utf8_slice_codeunits(rows["text"], 0, EXCERPT_CHARS).to_pylist()
-            for place, opening in zip(_places(rows).to_pylist(), openings, strict=True):
-                if self._has_excerpt(opening, place):
-                    yield place
-
-    def scrub(self, reject: Row, places: set[str]) -> Row:
-        """A forgotten reject says so. Another that may quote a forgotten text loses its excerpt."""
-        if not (excerpt := reject["excerpt"]):
-            return reject
-        place = default_id(reject["source"], reject["position"])
-        if reject["doc_id"] in self.doc_ids or place in places or self._has_excerpt(excerpt, place):
-            return reject | {"excerpt": None, "reason": _REASON, "stage": FORGOTTEN}
-        shows_id = reject["doc_id"] is None and self._id_in_excerpt.search(excerpt)
-        if shows_id or not self._openings.isdisjoint(passage_hashes(excerpt)):
-            return reject | {"excerpt": None}
-        return reject
-
-    def _has_excerpt(self, excerpt: str, place: str) -> bool:
-        """Other articles may open alike, so an excerpt that was cut counts only in its place."""
-        marks = self._by_excerpt.get(ids.digest(excerpt), ())
-        return any(len(excerpt) < EXCERPT_CHARS or mark.place in (None, place) for mark in marks)
+def _named(snapshot: Snapshot, request: Request) -> dict[str, list[Record]]:
+    """The records under each id, URL and key. A URL is also looked for where an id was asked."""
+    names = [*request.doc_ids, *request.urls]
+    found = find_records(
+        snapshot,
+        doc_id=strings(names),
+        url_hash=pa.array(map(_url_hash, names), pa.int64()),
+        doc_key=strings(request.doc_keys),
+    )
+    return {
+        name: [
+            e
+            for e in found
+            if name in (e["doc_id"], e["doc_key"]) or e["url_hash"] == _url_hash(name)
+        ]
+        for name in (*names, *request.doc_keys)
+    }
 
 
-def _is_within(mark: Mark, row: Row) -> bool:
-    """A short text, such as a caption, may be one line of an unrelated article."""
-    chars = mark.chars or 0
-    return set(mark.lines or ()) <= set(row["lines"]) and (
-        chars >= STUB_CHARS
-        or 2 * chars > row["chars"]
-        or mark.place == default_id(row["source"], row["position"])
+def _check_one_article(name: str, records: list[Record], versions: dict[str, Version]) -> None:
+    own = [versions[each["doc_key"]] for each in records]
+    if all(are_versions(*pair) or pair[0].pairs == pair[1].pairs for pair in combinations(own, 2)):
+        return
+    listed = "".join(
+        f"\n  --doc-key {record['doc_key']}  {_place(record)}  "
+        + " ".join(version.text[:70].split())
+        for record, version in zip(records[:_LISTED], own, strict=False)
+    )
+    raise UsageError(
+        f"{len(own):,} different articles have {name!r}, so nothing was forgotten; "
+        f"name the one that you mean by its key:{listed}"
     )
 
 
-def _places(rows: pa.Table) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(rows["source"], rows["position"].cast(pa.string()), ":")
+def _rejects_named(snapshot: Snapshot, doc_ids: Sequence[str]) -> Iterator[tuple[Mark, str]]:
+    """A mark for each reject that has text and one of these ids, with that id."""
+    for part in part_numbers(snapshot) if doc_ids else ():
+        rejects = snapshot.read(part_key("rejects", part))
+        for row in rejects.filter(rejects["excerpt"].is_valid()).to_pylist():
+            if (name := row["doc_id"] or _place(row)) in doc_ids:
+                prints = snapshot.read(part_key("_prints", part))
+                own = prints.filter(
+                    (pc.field("source") == row["source"])
+                    & (pc.field("position") == row["position"])
+                    & pc.field("doc_key").is_null()
+                ).select(Print._fields)
+                yield mark_of_reject(row, Print(**own.to_pylist()[0]) if own else None), name
+
+
+def _near_copies(
+    snapshot: Snapshot, chosen: Sequence[Record], versions: dict[str, Version]
+) -> list[Record]:
+    """Among the documents of the same story, or with the same text, title or opening words."""
+    keys = strings(versions)
+    stories = only(snapshot.read("stories"), "doc_key", keys)["story_id"]
+    suspects = only(snapshot.read("stories"), "story_id", stories)["doc_key"].to_pylist()
+    sketches = [
+        own.sketch or []
+        for own in (mark_of_document(v, is_id_shared=False) for v in versions.values())
+    ]
+    least = pa.array({own for sketch in sketches for own in sketch[:4]}, pa.int32())
+    for rows in snapshot.scan("_prints", ["doc_key", "sketch"]):
+        lists = rows["sketch"].combine_chunks()
+        holders = pc.list_parent_indices(lists).filter(pc.is_in(pc.list_flatten(lists), least))
+        counts = holders.value_counts()
+        suspects += (
+            rows["doc_key"]
+            .take(counts.field("values").filter(pc.greater(counts.field("counts"), 1)))
+            .to_pylist()
+        )
+    found = find_records(
+        snapshot,
+        doc_key=strings(filter(None, suspects[:_MOST_SUSPECTS])),
+        print_hash=strings(each["print_hash"] for each in chosen),
+    )
+    others = [each for each in found if not each["replaced"] and each["doc_key"] not in versions]
+    texts = read_versions(snapshot, others)
+    return [
+        each
+        for each in others
+        if any(likeness(texts[each["doc_key"]], own) >= _NEAR_COPY for own in versions.values())
+    ]
+
+
+def _by_excerpt(snapshot: Snapshot, part: int, marks: Marks, keys: pa.Array) -> Iterator[str]:
+    """The documents that were rejects when they were forgotten."""
+    for rows in snapshot.batches(
+        part_key("documents", part), ["doc_key", "source", "position", "text"]
+    ):
+        for row in only(rows, "doc_key", keys).to_pylist():
+            if marks.has_excerpt(row["text"][:EXCERPT_CHARS], row):
+                yield row["doc_key"]
+
+
+def _scrubbed(reject: Row, marks: Marks, places: set[str]) -> Row:
+    """A forgotten reject says so. Another that may quote a forgotten text loses its excerpt."""
+    if not reject["excerpt"]:
+        return reject
+    if _place(reject) in places or marks.holds_reject(reject):
+        return reject | {"excerpt": None, "reason": _REASON, "stage": FORGOTTEN}
+    return reject | {"excerpt": None} if marks.may_be_quoted(reject) else reject
+
+
+def _place(row: Row) -> str:
+    return default_id(row["source"], row["position"])

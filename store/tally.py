@@ -21,8 +21,16 @@ class Tally:
     """The sources whose files changed or moved between planning and reading."""
     short_of_memory: list[str] = field(default_factory=list)
     """The sources of documents that were rejected only because memory ran out."""
+    dated: dict[str, bool] = field(default_factory=dict)
+    """For each source that gave new documents, whether one of them has a date."""
     unresolved: int = 0
     """How many documents a rule of the resolve pass failed on."""
+    repeated: int = 0
+    """How many records were stored already."""
+    replaced: int = 0
+    """How many documents gave way to a later version."""
+    unlike: int = 0
+    """How many share an id or a URL with another article."""
 
     @classmethod
     def since(cls, stage: str, started: float) -> "Tally":
@@ -48,5 +56,10 @@ class Tally:
             damaged=self.damaged | other.damaged,
             unsteady=self.unsteady + other.unsteady,
             short_of_memory=self.short_of_memory + other.short_of_memory,
+            dated=self.dated
+            | {s: own or self.dated.get(s, False) for s, own in other.dated.items()},
             unresolved=self.unresolved + other.unresolved,
+            repeated=self.repeated + other.repeated,
+            replaced=self.replaced + other.replaced,
+            unlike=self.unlike + other.unlike,
         )

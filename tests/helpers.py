@@ -12,13 +12,16 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 ROOT = Path(__file__).parent.parent
-TABLES = ["documents", "sentences", "mentions", "entities", "rejects", "posts", "quotes"]
+TABLES = ["documents", "sentences", "mentions", "entities", "rejects", "posts", "quotes", "events"]
 KEYS = {"documents": "doc_key", "mentions": "mention_id", "entities": "entity_id"}
 KEYS |= {
     "identities": "identity_id",
     "links": "mention_id",
     "posts": "post_id",
     "quotes": "quote_id",
+    "events": "event_id",
+    "stories": "doc_key",
+    "tenures": "tenure_id",
 }
 ENV = os.environ | {
     "PYTHONPATH": os.pathsep.join([str(ROOT), *filter(None, [os.getenv("PYTHONPATH")])])
@@ -49,11 +52,9 @@ def column(output, table, name):
 
 
 def snapshot(output):
-    """Every public row, without what names the run."""
-    return {
-        table: sorted(repr({**row, "run_id": None}) for row in rows(output, table))
-        for table in TABLES
-    }
+    """Every public row, without what names the run, or depends on the order of the nights."""
+    unnamed = {"run_id": None, "tenure_id": None}
+    return {table: sorted(repr(row | unnamed) for row in rows(output, table)) for table in TABLES}
 
 
 def identities_by_content(output):

@@ -11,7 +11,9 @@ FOLDERS = """text formats knowledge evaluation labelling store queries models tr
 web commands""".split()
 NEVER_IMPORTS = dict.fromkeys(FOLDERS[:7], ("apache_beam", "torch")) | {"models": ("apache_beam",)}
 STORAGE_ONLY = (
+    "apache_beam.io.filesystem",
     "apache_beam.io.filesystems",
+    "apache_beam.io.gcp.gcsio",
     "apache_beam.io.aws.s3io",
     "apache_beam.options.pipeline_options",
 )

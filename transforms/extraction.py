@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ..formats.articles.fields import parse_document
 from ..formats.articles.raw import ReadOptions, Record
-from ..knowledge.facts import Post, Quote
+from ..knowledge.facts import Event, Post, Quote
 from ..models.hardware import DEVICES, PRECISIONS
 from ..models.loading import choose_gazetteer, choose_models
 from ..models.tagger import Runtime
@@ -37,6 +37,7 @@ class Extraction:
     error: str | None = None
     posts: Sequence[Post[Mention]] = ()
     quotes: Sequence[Quote[Mention]] = ()
+    events: Sequence[Event[Mention]] = ()
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""

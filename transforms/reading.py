@@ -10,9 +10,10 @@ from typing import IO, Any, NamedTuple
 from ..formats.articles.fields import Parsed, parse_document, storable
 from ..formats.articles.files import read_file
 from ..formats.articles.raw import ReadOptions
+from ..store.records import KnownFile, KnownRecords, Sighting, load_known, record_hash
 from ..store.schemas import DAMAGED_FILE
 from ..store.staging import ShardRange
-from ..store.storage import NO_STAMP, Storage
+from ..store.storage import NO_STAMP, Storage, is_remote
 from ..store.tally import Tally
 from ..text.errors import describe
 from ..text.records import Article, Reject
@@ -73,8 +74,14 @@ class _SliceStream(io.RawIOBase):
         return short_digest(self._hasher)
 
 
-def read_shards(unit: WorkUnit, storage: Storage, options: ReadOptions) -> Iterator[Shard]:
-    """The unit's shards. The last is marked, and comes even if it is empty."""
+def read_shards(
+    unit: WorkUnit, storage: Storage, options: ReadOptions, known: KnownFile | None = None
+) -> Iterator[Shard]:
+    """The unit's shards. The last is marked, and comes even if it is empty.
+
+    Stored records count towards its size too, so a shard is the same whatever is stored.
+    """
+    stored = load_known(known)
     batch: list[Parsed | Unsteady] = []
     number = chars = done = 0
     started = perf_counter()
@@ -87,7 +94,7 @@ def read_shards(unit: WorkUnit, storage: Storage, options: ReadOptions) -> Itera
                 if number >= unit.staged_shards:
                     reached = done + min(bytes_read, part.size)
                     name = ShardRange(unit.key, number, number + 1, reached, False)
-                    yield _shard(batch, name, started)
+                    yield _shard(batch, name, started, stored)
                     batch = []
                 else:  # it is staged already, but the driver must still hear of a change
                     batch = [each for each in batch if isinstance(each, Unsteady)]
@@ -95,7 +102,7 @@ def read_shards(unit: WorkUnit, storage: Storage, options: ReadOptions) -> Itera
         done += part.size
     # A file that has since become unreadable must still end its unit, after the staged shards.
     number = max(number, unit.staged_shards)
-    yield _shard(batch, ShardRange(unit.key, number, number + 1, done, True), started)
+    yield _shard(batch, ShardRange(unit.key, number, number + 1, done, True), started, stored)
 
 
 def _weight(parsed: Parsed) -> int:
@@ -106,18 +113,29 @@ def _weight(parsed: Parsed) -> int:
     return tagged_chars(result) + len(result.metadata or "") // 20
 
 
-def _shard(batch: list[Parsed | Unsteady], name: ShardRange, started: float) -> Shard:
+def _shard(
+    batch: list[Parsed | Unsteady], name: ShardRange, started: float, stored: KnownRecords
+) -> Shard:
     parsed = [each for each in batch if isinstance(each, Parsed)]
     rejects = [result for result, _ in parsed if isinstance(result, Reject)]
+    read = [(each, warnings) for each, warnings in parsed if not isinstance(each, Reject)]
+    sightings = [Sighting(each.source, each.position, record_hash(each)) for each, _ in read]
+    new = [
+        pair for pair, own in zip(read, sightings, strict=True) if not stored.has(own[0], own[2])
+    ]
     tally = Tally(
+        repeated=len(read) - len(new),
+        dated={each.source: False for each, _ in new}
+        | {each.source: True for each, _ in read if each.published},
         damaged={each.source: each.reason for each in rejects if each.stage == DAMAGED_FILE},
         unsteady=[each.source for each in batch if isinstance(each, Unsteady)],
     )
-    for result, warnings in parsed:
+    for result, warnings in new:
         for warning in warnings:
             tally += Tally.warning(warning, result.source, result.position)
     return Shard(
-        articles=[Article(result) for result, _ in parsed if not isinstance(result, Reject)],
+        articles=[Article(result) for result, _ in new],
+        sightings=sightings,
         rejects=rejects,
         tally=tally + Tally.since("read", started),
         name=name,
@@ -160,6 +178,8 @@ def _is_as_planned(raw: _SliceStream, part: Slice, storage: Storage) -> bool:
         # Zip and Parquet are read out of order, so their hash is not of the bytes that were used.
         if raw.skipped_ahead and part.stamp != NO_STAMP:
             now = storage.info(part.path)
-            return now is not None and now.stamp == part.stamp
+            # Some of Beam's file systems give a time that depends on the caller's zone.
+            if (is_same := now is not None and now.stamp == part.stamp) or not is_remote(part.path):
+                return is_same
         return raw.digest() == part.digest
     return False

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..knowledge import languages
+from ..knowledge.corrections import Pins
 from ..knowledge.resolve import Knowledge, resolve_document
 from ..store import ids
 from ..store.arrow import only, strings
@@ -55,6 +56,11 @@ def choose_resolving(
     return replace(files, resolve_id=_resolve_id(_open(files)))
 
 
+def with_pins(resolving: Resolving, pins: Pins) -> Resolving:
+    pinned = replace(resolving, pins=pins)
+    return replace(pinned, resolve_id=_resolve_id(_open(pinned))) if pins else resolving
+
+
 def load_knowledge(resolving: Resolving) -> Knowledge:
     """Loaded once in each process."""
     with _LOADING:
@@ -77,7 +83,9 @@ def _open(files: Resolving) -> Knowledge:
             raise UsageError(f"no such file: {path}") from None
 
     bases = [*map(local, dict.fromkeys(files.bases + files.gazetteers))]
-    return Knowledge.open(bases, local(files.corrections) if files.corrections else None)
+    return Knowledge.open(
+        bases, local(files.corrections) if files.corrections else None, files.pins
+    )
 
 
 def _resolve_id(knowledge: Knowledge) -> str:

@@ -23,6 +23,8 @@ class ScanRequest(NamedTuple):
     size: int
     range_bytes: int | None = None
     """Set for a file that is to be cut into ranges of about this size."""
+    known: tuple[int, str] | None = None
+    """Its size and digest when it was last read, in case it has only grown since."""
 
 
 class ScanUnit(NamedTuple):
@@ -43,6 +45,8 @@ class Scan(NamedTuple):
     ranges: list[Range]
     content: str | None = None
     """The digest of the decompressed bytes of a compressed file that is whole."""
+    is_appended: bool = False
+    """Whether the ranges start where the known bytes end."""
 
 
 def short_digest(hasher: "hashlib._Hash") -> str:
@@ -73,6 +77,11 @@ def _scan(request: ScanRequest, storage: Storage) -> Scan | None:
     try:
         with storage.open(request.path) as stream:
             if request.range_bytes and can_cut(stream.read(_OPENING_BYTES)):
+                stream.seek(0)
+                if request.known and (
+                    grown := _scan_lines(stream, request.range_bytes, *request.known)
+                ):
+                    return grown
                 stream.seek(0)
                 return _scan_lines(stream, request.range_bytes)
             stream.seek(0)
@@ -105,17 +114,21 @@ def _content_digest(path: str, stream: IO[bytes], stored_bytes: int) -> str | No
     return digest if size <= most else None
 
 
-def _scan_lines(stream: IO[bytes], step: int) -> Scan:
-    """Every range starts at the start of a line."""
+def _scan_lines(stream: IO[bytes], step: int, known_size: int = 0, known: str = "") -> Scan | None:
+    """Every range starts at the start of a line. None if the known lines have changed."""
     whole, own = hashlib.sha256(), hashlib.sha256()
     ranges = []
     start = size = lines_before = lines = 0
     previous = b""
-    while block := stream.read(step):
+    while block := stream.read(min(step, known_size - size) if size < known_size else step):
+        if 0 < known_size == size and (previous != b"\n" or short_digest(whole) != known):
+            return None
         if previous == b"\n":
             ranges.append(Range(start, size - start, lines_before, short_digest(own)))
             start, lines_before, own = size, lines, hashlib.sha256()
-        block += stream.readline(step)
+        block += stream.readline(
+            min(step, known_size - size - len(block)) if size < known_size else step
+        )
         # The reader ends a line at \n, \r or \r\n.
         lines += block.count(b"\n") + block.count(b"\r")
         lines -= block.count(b"\r\n") + (previous + block[:1] == b"\r\n")
@@ -124,4 +137,5 @@ def _scan_lines(stream: IO[bytes], step: int) -> Scan:
         own.update(block)
         size += len(block)
     ranges.append(Range(start, size - start, lines_before, short_digest(own)))
-    return Scan(short_digest(whole), size, ranges)
+    new = [each for each in ranges if each.start >= known_size]
+    return Scan(short_digest(whole), size, new, is_appended=bool(known_size)) if new else None

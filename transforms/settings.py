@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..knowledge.corrections import Pins
 from ..models.loading import GAZETTEER, ModelSpec
 from ..models.tagger import Runtime
 from ..store.storage import Storage, absolute
@@ -60,6 +61,7 @@ class Resolving:
     bases: tuple[str, ...] = ()
     gazetteers: tuple[str, ...] = ()
     corrections: str | None = None
+    pins: Pins = ()
     storage: Storage = field(default_factory=Storage)
     resolve_id: str
     """Stands for the content of those files, the bundled base and the rules."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 from ..formats.articles.fields import storable
 from ..formats.articles.raw import EXCERPT_CHARS
 from ..store.prints import identifying_text, opening_text
+from ..store.records import Sighting
 from ..store.staging import ShardRange
 from ..store.tally import Tally
 from ..text.errors import describe
@@ -66,6 +67,8 @@ class Shard:
 
     articles: Sequence[Article]
     rejects: Sequence[Reject] = ()
+    sightings: Sequence[Sighting] = ()
+    """Of its articles, and of those that were read with them and are stored already."""
     tally: Tally = field(default_factory=Tally)
     name: ShardRange | None = None
     """Set when the shard was read from files."""

@@ -12,6 +12,7 @@ from apache_beam.metrics import Metrics
 from apache_beam.utils.windowed_value import WindowedValue
 
 from ..formats.articles.raw import ReadOptions
+from ..store.records import KnownFile, load_known
 from ..store.rows import tag_tables
 from ..store.schemas import PUBLIC_TABLES
 from ..store.staging import StagedWriter, Staging
@@ -23,6 +24,7 @@ from .scanning import stage_scans
 from .settings import Resolving, Tagging
 from .shards import Shard, ShardRows, size_of
 from .tagging import decode, segment, split
+from .units import stage_units, staged_unit
 
 # A worker holds compressed rows that came to this much in memory, at most, before it writes them.
 _STAGED_BYTES = 48 << 20
@@ -55,6 +57,17 @@ beam.coders.registry.register_coder(Shard, _ShardCoder)
 beam.coders.registry.register_coder(ShardRows, _ShardCoder)
 
 
+class ReadUnits(beam.PTransform):
+    """The work units, which it leaves in the staging folder and not in the job."""
+
+    def __init__(self, units: Sequence[Any], staging: Staging) -> None:
+        super().__init__()
+        self._count, self._listed = len(units), stage_units(units, staging)
+
+    def expand(self, start: beam.pvalue.PBegin) -> beam.PCollection:
+        return start | beam.Create(range(self._count)) | beam.Map(staged_unit, self._listed)
+
+
 class HashFiles(beam.PTransform):
     """Leaves each file's hashes in the staging folder, for the driver to plan with."""
 
@@ -69,13 +82,12 @@ class HashFiles(beam.PTransform):
 class ReadDocuments(beam.PTransform):
     """Work units to shards."""
 
-    def __init__(self, storage: Storage, options: ReadOptions) -> None:
+    def __init__(self, storage: Storage, options: ReadOptions, known: KnownFile | None) -> None:
         super().__init__()
-        self._storage = storage
-        self._options = options
+        self._arguments = storage, options, known
 
     def expand(self, units: beam.PCollection) -> beam.PCollection:
-        return units | beam.FlatMap(read_shards, self._storage, self._options)
+        return units | beam.FlatMap(read_shards, *self._arguments)
 
 
 class _TaggingStage(beam.PTransform):
@@ -125,9 +137,11 @@ class TagShards(_TaggingStage):
 class MakeRows(beam.PTransform):
     """Tagged shards to the rows of the tag pass's tables."""
 
-    def __init__(self, *, config_id: str, run_id: str, words: bool) -> None:
+    def __init__(
+        self, *, config_id: str, run_id: str, words: bool, known: KnownFile | None = None
+    ) -> None:
         super().__init__()
-        self._arguments = config_id, run_id, words
+        self._arguments = config_id, run_id, words, known
 
     def expand(self, shards: beam.PCollection) -> beam.PCollection:
         return shards | beam.Map(_as_rows, *self._arguments)
@@ -173,7 +187,9 @@ def _as_batch(shard: Shard) -> list[Shard]:
     return [shard]
 
 
-def _as_rows(shard: Shard, config_id: str, run_id: str, words: bool) -> ShardRows:
+def _as_rows(
+    shard: Shard, config_id: str, run_id: str, words: bool, known: KnownFile | None
+) -> ShardRows:
     assert shard.name is not None
     started = time.perf_counter()
     tables = tag_tables(
@@ -182,6 +198,8 @@ def _as_rows(shard: Shard, config_id: str, run_id: str, words: bool) -> ShardRow
         config_id=config_id,
         run_id=run_id,
         words=words,
+        sightings=shard.sightings,
+        known=load_known(known),
     )
     tally = shard.tally + Tally.since("write", started)
     return ShardRows(name=shard.name, tables=tables, tally=tally)

@@ -53,7 +53,7 @@ def _first(item: Any, places: str) -> str | None:
         path, _, attribute = place.partition("@")
         steps = "/".join(f"{{*}}{step}" for step in path.split("/"))
         elements = sorted(item.findall(f".//{steps}"), key=_rank) if path else [item]
-        values = [each.get(attribute) if attribute else _text(each) for each in elements]
+        values = [each.get(attribute) if attribute else element_text(each) for each in elements]
         if values := [each for each in values if each]:
             return "\n".join(values) if path in _IN_PARTS else str(values[0])
     return None
@@ -64,7 +64,11 @@ def _rank(element: Any) -> bool:
     return bool(re.search("short|caption|kicker|sub", element.get("role", ""), re.IGNORECASE))
 
 
-def _text(element: Any) -> str:
+def local_name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def element_text(element: Any) -> str:
     """A line for each paragraph. The line breaks within one only lay out the XML."""
     if element.tag.endswith("inlineData"):
         return "" if element.get("encoding") else str(element.text or "").strip()  # a picture
@@ -78,7 +82,7 @@ def _pieces(element: Any) -> Iterator[str]:
     for child in element:
         if not isinstance(child.tag, str):  # a comment, or an entity such as `&nbsp;`
             yield child.text if hasattr(child, "name") else ""
-        elif (name := child.tag.rpartition("}")[2]) not in _UNTAGGED and not _is_repeated(child):
+        elif (name := local_name(child)) not in _UNTAGGED and not _is_repeated(child):
             edge = "\0" * (name in _BLOCKS)
             yield from (edge, *_pieces(child), edge)
         yield child.tail or ""

@@ -54,6 +54,15 @@ _ZONE_HOURS = {
     "BST": 1,
     "CET": 1,
     "CEST": 2,
+    **dict.fromkeys(["MET", "MEZ", "WEST", "WAT"], 1),
+    **dict.fromkeys(["MEST", "MESZ", "EET", "SAST", "CAT"], 2),
+    **dict.fromkeys(["EEST", "MSK", "EAT"], 3),
+    **dict.fromkeys(["MYT", "PHT", "AWST"], 8),
+    "WET": 0,
+    "WIB": 7,
+    "NZST": 12,
+    "NZDT": 13,
+    "HST": -10,
     "JST": 9,
     "EST": -5,
     "EDT": -4,
@@ -74,6 +83,8 @@ _ZONE_PLACES = {
     "MT": "America/Denver",
     "PT": "America/Los_Angeles",
 }
+# Spark refuses a time from before the Gregorian calendar, and no newspaper is older.
+_FIRST_YEAR = 1583
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
@@ -87,6 +98,8 @@ def parse_date(
         moment = _parse(value, order)
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=ZoneInfo(timezone))
+        if moment.year < _FIRST_YEAR:
+            raise ValueError(value)
         return moment if keeps_zone else moment.astimezone(UTC)
     except AmbiguousDate:
         raise AmbiguousDate(

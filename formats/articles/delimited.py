@@ -75,6 +75,8 @@ def read_rows(
 
 
 def _named(row: _Row, names: list[str]) -> dict[str, str]:
+    if any(cell.strip() for cell in row.cells[len(names) :]):
+        names = column_names(names + [""] * (len(row.cells) - len(names)))
     return dict(zip_longest(names, row.cells[: len(names)], fillvalue=""))
 
 
@@ -180,7 +182,9 @@ def _body(lines: _Lines, layout: _Layout, number: int) -> Iterator[_Row]:
         # The lines of a broken row's quoted text may have the right number of cells by chance.
         is_prose = " " in cells[0].strip() and " " not in (broken or [" "])[0]
         is_remnant = is_suspect and bool(broken) and (is_prose or len(cells) < min(3, len(header)))
-        is_long = any(cell.strip() for cell in cells[len(header) :])
+        extra = [cell.strip() for cell in cells[len(header) :] if cell.strip()]
+        # With no header, a row may have further cells, unless its text was cut at its commas.
+        is_long = bool(extra) and (layout.header_line > 0 or _is_cut(cells, delimiter))
         if not error and (is_long or (is_suspect and is_short)):
             error = f"the row has {len(cells)} cells and the header {len(header)}; check its quotes"
         elif not error and is_remnant:
@@ -188,6 +192,10 @@ def _body(lines: _Lines, layout: _Layout, number: int) -> Iterator[_Row]:
         if not is_remnant:
             broken = cells if error else []
         yield _Row(position, cells, error, "".join(lines.taken) if error else "", is_remnant)
+
+
+def _is_cut(cells: list[str], delimiter: str) -> bool:
+    return delimiter in ",;" and any(cell.startswith(" ") for cell in cells[1:])
 
 
 def _swallows_rows(lines: list[str], layout: _Layout) -> bool:
@@ -221,7 +229,8 @@ def _layout_without_header(lines: list[str], needed: int) -> _Layout | None:
         with suppress(csv.Error):
             widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if row)
             width, count = widths.most_common(1)[0]
-            if width >= max(needed, 2) and 2 * count > widths.total():
+            wide = sum(rows for own, rows in widths.items() if own >= max(needed, 2))
+            if width >= max(needed, 2) and 2 * wide > widths.total():
                 readings.append((count / widths.total(), _Layout(0, delimiter, [""] * width)))
     if readings:
         return max(readings, key=lambda reading: reading[0])[1]

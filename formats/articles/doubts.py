@@ -67,7 +67,7 @@ def untagged_fields(
     # With no text, even a sentence may be the text under a name that is not known.
     least = _LONG_WORDS if document.text else _SENTENCE_WORDS
     for name, value in rest.items():
-        if field_key(name) in declined:
+        if field_key(name) in (*declined, *usual_names("date")):
             continue
         if field_key(name) in LIST_NAMES and holds_articles(value, options):
             yield (

@@ -1,7 +1,6 @@
 """Chooses a file's reader by its name, and looks inside compressed files and archives."""
 
 import bz2
-import gzip
 import io
 import lzma
 import sys
@@ -14,6 +13,8 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
 
+from isal import igzip
+
 from ...text.errors import describe
 from .delimited import read_delimited
 from .json_stream import read_json
@@ -21,7 +22,7 @@ from .jsonl import can_cut as can_cut
 from .jsonl import read_jsonl
 from .parquet import read_parquet
 from .plain import read_plain
-from .raw import DamagedFile, ReadOptions, Record
+from .raw import DamagedFile, ReadOptions, Record, peek
 from .web import read_html, read_mhtml, read_warc
 from .workbook import read_workbook
 from .xml_news import read_xml
@@ -64,12 +65,35 @@ _SPELLINGS = {
     "gzip": "gz",
     "zstd": "zst",
 }
+_DICTIONARY_FRAME = bytes.fromhex("5d2a4d18")
+_ZSTD_FRAME = bytes.fromhex("28b52ffd")
+_LARGEST_DICTIONARY = 32 << 20
+
+
+def _open_zstd(original: IO[bytes]) -> Any:
+    """A `.warc.zst` may open with its dictionary, itself compressed or not."""
+    opening, stream = peek(original, 8)
+    dictionary = None
+    if opening.startswith(_DICTIONARY_FRAME):
+        stated = stream.read(8 + min(int.from_bytes(opening[4:], "little"), _LARGEST_DICTIONARY))[
+            8:
+        ]
+        if stated.startswith(_ZSTD_FRAME):
+            stated = zstd.ZstdDecompressor().decompress(stated, _LARGEST_DICTIONARY)
+        dictionary = zstd.ZstdDict(stated)
+    # `zstd --long=31`, as archives of crawls use it, needs a larger window than the default.
+    options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+    if dictionary is None and original.seekable():  # a tar archive in it is read by seeking
+        original.seek(0)
+        stream = original
+    return zstd.open(stream, options=options, zstd_dict=dictionary)
+
+
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    "gz": gzip.open,
+    "gz": igzip.open,
     "bz2": bz2.open,
     "xz": lzma.open,
-    # `zstd --long=31`, as archives of crawls use it, needs a larger window than the default.
-    "zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
+    "zst": _open_zstd,
 }
 
 

@@ -12,6 +12,8 @@ MAX_DOCUMENT_CHARS = 2_000_000
 MAX_RECORD_CHARS = 16_000_000
 MAX_JSON_DEPTH = 64
 MAX_SKIPPED_CHARS = 500_000_000
+# A spreadsheet may save a million empty rows.
+MAX_BLANK_LINES = 1_100_000
 EXCERPT_CHARS = 200
 
 TOO_LONG = f"the record is longer than {MAX_RECORD_CHARS:,} characters"
@@ -93,7 +95,10 @@ def open_text(stream: IO[bytes], options: ReadOptions, *, newline: str | None) -
 
 def bounded_lines(text: IO[str]) -> Iterator[str]:
     """The lines. One over the limit is cut just past it, and its rest is skipped."""
+    blank = 0
     while line := text.readline(MAX_RECORD_CHARS + 1):
+        if (blank := blank + 1 if line.isspace() else 0) > MAX_BLANK_LINES:
+            raise DamagedFile(f"over {MAX_BLANK_LINES:,} lines in a row are blank")
         yield line
         skipped = 0
         while len(line) > MAX_RECORD_CHARS and not line.endswith(("\n", "\r")):

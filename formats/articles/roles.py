@@ -18,7 +18,8 @@ _USUAL_NAMES = {
     "title": "title headline tieude posttitle articletitle newstitle tieudebaiviet webtitle "
     "headlines",
     "lead": "lead sapo description summary standfirst excerpt postexcerpt abstract tomtat mota "
-    "shortdescription articlesummary descriptiontext customexcerpt trailtext",
+    "shortdescription articlesummary descriptiontext customexcerpt trailtext "
+    "leadparagraph snippet desc",
     "date": "published publishedat publisheddate datepublished publishdate publicationdate pubdate "
     "datepublish publishtime dategmt date datetime timestamp createdat time ngaydang ngay "
     "postdategmt postdate publishedtime postedat webpublicationdate firstcreated versioncreated "
@@ -32,6 +33,10 @@ ROLES = tuple(_USUAL_NAMES)
 _FLATTENED = re.compile(r"^_source\.|\.(?:rendered|\$\w+)$")
 # What SQL dumps write for no value. WordPress gives its drafts the date of zeros.
 _NO_VALUE = (None, "", "NULL", "\\N", "0000-00-00 00:00:00")
+# .NET and Go write this for no date.
+_UNSET_DATE = "0001-01-01"
+# A date under a name of the site's own making, such as `timeCreatePost`.
+_DATE_NAME = re.compile(r"(?=.*(?:date|time|ngay|thoigian))(?=.*(?:publi|post|creat|dang|release))")
 
 
 class Found(NamedTuple):
@@ -74,13 +79,16 @@ def find_field(
     else:
         named = _by_key(tuple(fields))
         present = [named[key] for key in keys if key in named]
+    if not present and role == "date" and not own:
+        present = [*_date_names(tuple(fields))]
     if not present and own.isdecimal():
         present = list(fields)[int(own) - 1 : int(own)]
     present = [name for name in present if name not in taken]
     for name in present:
         # A `summary` may as well be a count or a flag.
         value = as_prose(fields[name]) if role == "lead" else unwrapped(fields[name])
-        if value not in _NO_VALUE and value == value:  # NaN is empty too
+        is_unset = role == "date" and str(value).startswith(_UNSET_DATE)
+        if value not in _NO_VALUE and value == value and not is_unset:  # NaN is empty too
             return Found(name, fields[name])
     if "." in own and not present and own not in taken:
         value = fields
@@ -88,6 +96,14 @@ def find_field(
             value = value.get(step) if isinstance(value, dict) else None
         return Found() if value is None else Found(own, value)
     return Found(present[0] if present else None)
+
+
+@lru_cache(maxsize=64)
+def _date_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The one field whose name says that it is the time of publishing, if there is just one."""
+    others = re.compile("updat|modif|crawl|scrap|fetch|zone")
+    found = [n for n in names if _DATE_NAME.match(key := field_key(n)) and not others.search(key)]
+    return tuple(found) if len(found) == 1 else ()
 
 
 @lru_cache(maxsize=64)

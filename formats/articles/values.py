@@ -14,6 +14,7 @@ _CONTENT_KEYS = ("rendered", "value", "basic", "main", "#text", "$t", "__cdata")
 _BLOCK_KEYS = ("text", "content", "value")
 _QUOTED = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
 _LIST_OF_STRINGS = re.compile(rf"\[\s*+(?:{_QUOTED}\s*+(?:,\s*+|(?=\])))*+\]")
+_LIST_OPENING = re.compile(r"""(?<![^\S\n])\[['"]""")
 _SENTENCE_ENDS = tuple('.!?…:"”')
 
 
@@ -60,11 +61,22 @@ def as_prose(value: Any) -> str | None:
         return "\n".join(filter(None, map(_text_of_block, value))) or None
     if not (isinstance(value, list) and all(isinstance(each, str | None) for each in value)):
         value = unwrapped(value)
-        return value if isinstance(value, str) else None
+        return _with_list_unpacked(value) if isinstance(value, str) else None
     parts: list[str] = []
     for piece in (each for each in value if each is not None):
         parts += [_joint(parts[-1], piece), piece] if parts else [piece]
     return "".join(parts)
+
+
+def _with_list_unpacked(text: str) -> str:
+    """A crawler may append `str(paragraphs)` to the lead, brackets, escapes and all."""
+    if not text.endswith(("']", '"]')) or not (opening := _LIST_OPENING.search(text)):
+        return text
+    pieces = list_in_cell(text[opening.start() :])
+    if not (isinstance(pieces, list) and any(has_words(each, 4) for each in pieces)):
+        return text
+    lines = (text[: opening.start()], *(as_prose(pieces) or "").splitlines())
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 def _is_paragraph(block: Any) -> bool:

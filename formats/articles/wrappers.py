@@ -12,7 +12,7 @@ LIST_NAMES = frozenset(
     """articles data items documents docs records results news posts stories entries hits
     rows item entry""".split()
 )
-_ENVELOPES = ("_source", "fields", "attributes", "article")
+_ENVELOPES = ("_source", "fields", "attributes", "article", "data", "item")
 _PROSE_WORDS = 8
 
 _Object = dict[str, Any]

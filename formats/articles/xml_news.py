@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from .agencies import agency_records, items_in
+from ...text.records import FIELDS
+from .agencies import agency_records, element_text, items_in, local_name
 from .feeds import feed_records
 from .raw import MAX_RECORD_CHARS, DamagedFile, ReadOptions, Record, marked_encoding
+from .roles import find_field
 
 _FEEDS = ("rss", "feed", "entry", "RDF")
 # .NET declares UTF-16 whatever it saves. In real UTF-16, these bytes would not match.
@@ -43,5 +45,28 @@ def read_xml(stream: IO[bytes], options: ReadOptions) -> Iterator[Record]:
         yield from feed_records(content.decode(encoding or "utf-8", "replace"), name, options)
     elif name and items_in(root):
         yield from agency_records(parse(recover=False), options)
+    elif name and next(root.iter("{*}packageItem"), None) is not None:
+        reason = "the NewsML is a package, which only lists other items and has no text"
+        yield Record(1, error=reason)
+    elif name and _articles_in(root, options):
+        articles = _articles_in(parse(recover=False), options)
+        yield from (Record(*each) for each in enumerate(articles, 1))
     else:
-        yield Record(1, error="the file is not RSS, Atom, NewsML or NITF")
+        reason = (
+            "the file is not RSS, Atom, NewsML or NITF, and no element has a text, title or lead "
+            "by a usual name; name the text's element with --text-field"
+        )
+        yield Record(1, error=reason)
+
+
+def _articles_in(element: Any, options: ReadOptions) -> list[dict[str, Any]]:
+    """In a site's own XML, the elements whose children have the usual names of fields."""
+    children = [each for each in element if isinstance(each.tag, str)]
+    fields = {local_name(each): each for each in reversed(children)}
+    roles = {role: find_field(role, dict.fromkeys(fields, "?"), options).name for role in FIELDS}
+    # `<article>` may hold the text, or a whole article. An export may have a title of its own.
+    inner = [each for child in children if len(child) for each in _articles_in(child, options)]
+    text = fields.get(roles["text"] or "")
+    if (inner and (text is None or _articles_in(text, options))) or not any(roles.values()):
+        return inner
+    return [dict(element.attrib) | {name: element_text(each) for name, each in fields.items()}]

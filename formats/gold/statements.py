@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -62,6 +63,7 @@ def document_of(record: Record, default_id: str) -> Document:
         text=record["text"],
         doc_id=default_id if own_id is None else str(own_id),
         lang=language_code(record.get("lang") or ""),
+        published=datetime.fromisoformat(day) if (day := record.get("published")) else None,
     )
 
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from filelock import FileLock
 
 from ...text.cache import cache_folder
 from ...text.errors import UsageError
@@ -110,13 +111,16 @@ def _users_index(path: Path, digest: str) -> Index:
         return Index(write_index(read_items(path), ":memory:"), is_users=True)
     cached = cache_folder() / "bases" / f"{digest}-{INDEX_VERSION}.sqlite"
     if not cached.exists():
-        _log.info("indexing the base %s", path)
         try:
             cached.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=cached.parent) as folder:
-                draft = Path(folder, cached.name)
-                write_index(read_items(path), draft).close()
-                draft.replace(cached)
+            # The workers of one machine wait for the first.
+            with FileLock(cached.with_suffix(".lock")):
+                if not cached.exists():
+                    _log.info("indexing the base %s", path)
+                    draft = cached.with_suffix(".draft")
+                    draft.unlink(missing_ok=True)
+                    write_index(read_items(path), draft).close()
+                    draft.replace(cached)
         except (OSError, sqlite3.OperationalError) as error:
             raise UsageError(
                 f"base {path}: cannot index it in {cached.parent}: {error}; "

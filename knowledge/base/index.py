@@ -12,7 +12,7 @@ from ..names import loose_key
 from .item import Item
 
 # Part of the name of each cached index. Raise it when the schema or `loose_key` changes.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 _SCHEMA = """
 CREATE TABLE items (

@@ -92,8 +92,13 @@ _VIETNAMESE_UNIT = re.compile(
 _NO_THING = re.compile(r"fictional|wikimedia|film genre|\btype of|\bclass of")
 
 
-def kind_of_class(classes: Sequence[str]) -> tuple[str, str | None] | None:
-    """The label and kind for things of these classes, or None for what the news does not name."""
+def kind_of_class(
+    classes: Sequence[str], known: Sequence[tuple[str, str | None]] = ()
+) -> tuple[str, str | None] | None:
+    """The label and kind for things of these classes, or None for what the news does not name.
+
+    `known` are the kinds of further classes, which need no reading.
+    """
     lowered = [each.lower() for each in classes]
     if any(map(_NO_THING.search, lowered)):
         return None
@@ -101,7 +106,7 @@ def kind_of_class(classes: Sequence[str]) -> tuple[str, str | None] | None:
         return "LOC", unit.lastgroup
     heads = [_QUALIFIER.split(each, maxsplit=1)[0].strip() for each in lowered]
     for label, kind, pattern in _CLASS_PATTERNS:
-        if any(map(pattern.search, heads)):
+        if (label, kind) in known or any(map(pattern.search, heads)):
             return label, kind
     return None
 

@@ -1,5 +1,6 @@
 """Finds the corrections that hold for a name in a document."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -11,8 +12,10 @@ from ...text.normalize import name_key
 from ...text.records import FIELDS, Document
 from ..names import spelling_of
 
-ACTIONS = ("merge", "split", "drop", "relabel", "rename", "link")
+FACT_ACTIONS = ("drop-event", "drop-post", "drop-speaker")
+ACTIONS = ("merge", "split", "drop", "relabel", "rename", "link", "distinct", *FACT_ACTIONS, "end")
 _FATES = ("merge", "split", "drop", "link")
+_IDENTITY_ID = re.compile("[0-9a-f]{32}")
 _KEYED_LABELS = ("PER", "LOC", "ORG")
 
 
@@ -38,6 +41,14 @@ class Correction(NamedTuple):
         return ",".join(self).rstrip(",")
 
 
+Pins = tuple[tuple[str, Correction], ...]
+"""The rows of names that stand for the rows of an `identity_id`, each after that row's key."""
+
+
+def is_identity_id(name: str) -> bool:
+    return bool(_IDENTITY_ID.fullmatch(name))
+
+
 class Verdict(NamedTuple):
     """What a name is after the corrections."""
 
@@ -49,10 +60,15 @@ class Verdict(NamedTuple):
     """The `drop`, `split` or `link` that holds."""
     used: tuple[Correction, ...] = ()
 
+    def agrees_with(self, other: "Verdict") -> bool:
+        return (self.label, self.name, self.fate) == (other.label, other.name, other.fate)
+
 
 class Corrections:
     def __init__(self, rows: Sequence[Correction] = (), lines: Sequence[int] = ()) -> None:
         self.rows = list(rows)
+        self.pinned: dict[Correction, str] = {}
+        """For each row that stands for a row of the file, that row's key."""
         self.lines = dict(zip(rows, lines, strict=False))
         """Where each row stands in its file."""
         self._by_name: dict[tuple[str, str], list[Correction]] = defaultdict(list)
@@ -67,6 +83,13 @@ class Corrections:
             if row.action == "merge"
             for label in _labels_of(row)
         }
+
+    def with_pins(self, pins: Pins) -> "Corrections":
+        if not pins:
+            return self
+        wider = Corrections([*self.rows, *(row for _, row in pins)])
+        wider.lines, wider.pinned = self.lines, {row: key for key, row in pins}
+        return wider
 
     @cached_property
     def digest(self) -> str:
@@ -97,7 +120,12 @@ class DocumentCorrections:
         self._by_name = by_name
         self._document = document
         # A spreadsheet may save a whole number with a point.
-        self._doc_ids = ("", document.doc_id, f"{document.doc_id}.0")
+        self._doc_ids = (
+            "",
+            document.doc_id,
+            f"{document.doc_id}.0",
+            document.doc_id.removesuffix(".0"),
+        )
         self._phrases: dict[str, bool] = {}
 
     def verdict(self, label: str, name: str, *, is_short: bool = False) -> Verdict:
@@ -125,6 +153,11 @@ class DocumentCorrections:
 
     def renaming(self, labels: Sequence[str], name: str) -> Correction | None:
         return next(self._rows(labels, name, ["rename"]), None)
+
+    def denying(self, action: str, labels: Sequence[str], name: str, what: str) -> list[Correction]:
+        """A row's `to` narrows it to the facts with those words."""
+        rows = self._rows(labels, name, [action])
+        return [row for row in rows if name_key(row.to) in name_key(what)]
 
     def _rows(
         self, labels: Sequence[str], name: str, actions: Sequence[str]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...formats.articles.dates import AmbiguousDate, parse_date
 from ...formats.articles.delimited import read_rows
 from ...formats.articles.fields import as_text, field_key, is_storable
 from ...formats.articles.raw import ReadOptions, Record
@@ -14,7 +15,7 @@ from ...text.errors import UsageError, describe
 from ...text.normalize import visible
 from ...text.tags import canonical_label
 from ..names import spelling_of
-from .rules import ACTIONS, Correction, Corrections
+from .rules import ACTIONS, FACT_ACTIONS, Correction, Corrections, is_identity_id
 
 COLUMNS = Correction._fields
 _NO_HEADER = "no header row has the columns action,name,label,to"
@@ -24,6 +25,7 @@ _NEEDS_TO = {
     "relabel": "the right label",
     "rename": "the name to show",
     "link": "an id of a knowledge base",
+    "end": "the last day",
 }
 _WIKIDATA = re.compile(r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?[Qq](\d+)")
 # A cell that opens like a formula is written with an apostrophe before it.
@@ -73,7 +75,7 @@ def _correction(cells: Mapping[str, Any]) -> Correction | None:
     if not is_storable("".join(values)):
         raise ValueError(f"not UTF-8 text{_AS_UTF8}")
     action, name, label, to, doc_id, context = values
-    action, name, to = _plain(action).lower(), visible(name), visible(to)
+    action, name, to = re.sub("[ _]", "-", _plain(action).lower()), visible(name), visible(to)
     if action.startswith("#") or not (action or name):
         return None
     if action not in ACTIONS:
@@ -82,13 +84,30 @@ def _correction(cells: Mapping[str, Any]) -> Correction | None:
         raise ValueError("the row has no name")
     if action in _NEEDS_TO and not to:
         raise ValueError(f"{action} needs {_NEEDS_TO[action]} in the column `to`")
+    name, to = (each.lower() if is_identity_id(each.lower()) else each for each in (name, to))
     if action == "relabel":
         to = _label(to)
         if not re.fullmatch(r"[A-Z][A-Z0-9_\-]*", to):
             raise ValueError(f"{to!r} is no label; relabel needs one such as ORG in `to`")
+    elif action == "end":
+        if not is_identity_id(name):
+            raise ValueError("end needs a tenure_id or an identity_id in `name`")
+        to = _day(to)
+    elif action in FACT_ACTIONS and not (doc_id or context):
+        raise ValueError(
+            f"{action} needs the article's `doc_id`, or some of its words in `context`"
+        )
     elif action == "link" and (item := _WIKIDATA.fullmatch(to)):
         to = f"Q{item[1]}"
     return Correction(action, name, _label(label), to, doc_id, visible(context))
+
+
+def _day(written: str) -> str:
+    try:
+        return parse_date(written, keeps_zone=True).date().isoformat()
+    except ValueError as error:
+        fault = "could be two days" if isinstance(error, AmbiguousDate) else "is no day"
+        raise ValueError(f"{written!r} {fault}; write it as 2026-04-07") from None
 
 
 def _plain(word: str) -> str:

@@ -1,66 +1,90 @@
-"""Groups the senses of any number of blocks, and joins the groups that a bridge connects."""
+"""Only the names of one block are compared. A bridge joins two blocks.
+
+It is an editor's merge, an alias or acronym that an article states, or a name that is often linked.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from .grouping import Group, group_block
-from .sense import ACRONYM, INITIALS, MERGED, TARGET, Sense
+from .group import Group
+from .grouping import Sides, group_block
+from .sense import End, Sense
 
-_ACRONYM_MAJORITY = 0.8
-# An acronym that is this many times commoner than its definitions mostly means something else.
+_MAJORITY = 0.8
+# A name that is this many times commoner than its definitions mostly means something else.
 _MOST_USES_PER_DEFINITION = 4
 
+Ends = Mapping[End, list[Sense]]
 
-def group_senses(articles: Mapping[Sense, int]) -> list[Group]:
+
+def group_senses(articles: Mapping[Sense, int], sides: Sides | None = None) -> list[Group]:
     """The identities of these senses, which are all the senses of their blocks and bridges."""
-    if not any(sense.bridge for sense in articles):
-        return _by_block(articles)
-    ends: dict[tuple[str, str], list[Sense]] = defaultdict(list)
-    for sense in sorted(
-        (each for each in articles if each.bridge), key=lambda each: (-articles[each], each)
-    ):
-        ends[sense.bridge, sense.bridge_end].append(sense)
-    merged: dict[str, list[Sense]] = {}
-    for (bridge, end), senses in list(ends.items()):
-        if end == MERGED:
-            # If no article has the target's name, the commonest of the merged senses stands in.
-            ends[bridge, TARGET] = ends[bridge, TARGET] or [senses.pop(0)]
-            merged[bridge] = senses
-    waiting = {sense for senses in merged.values() for sense in senses}
+    bridges: dict[str, dict[End, list[Sense]]] = defaultdict(lambda: defaultdict(list))
+    for sense in sorted((each for each in articles if each.bridge), key=repr):
+        bridges[sense.bridge][End(sense.bridge_end)].append(sense)
+    merged = {sense for ends in bridges.values() for sense in ends[End.MERGED]}
+    blocks: dict[str, dict[Sense, int]] = defaultdict(dict)
+    for sense in articles.keys() - merged:
+        blocks[sense.block][sense] = articles[sense]
+    groups = [group for name in sorted(blocks) for group in group_block(blocks[name], sides or {})]
+    joiner = _Joiner(articles, groups)
+    for _, ends in sorted(bridges.items()):
+        groups += joiner.merge(ends)
+    for _, ends in sorted(bridges.items()):
+        joiner.join_aliases(ends)
+        joiner.join_undefined(ends)
+    return [group for group in groups if group not in joiner.absorbed]
 
-    groups = _by_block({sense: articles[sense] for sense in articles.keys() - waiting})
-    group_of = {sense: group for group in groups for sense in group.senses if sense.bridge}
 
-    def weights(senses: list[Sense]) -> Counter[Group]:
+class _Joiner:
+    def __init__(self, articles: Mapping[Sense, int], groups: list[Group]) -> None:
+        self._articles = articles
+        self._group_of = {
+            sense: group for group in groups for sense in group.senses if sense.bridge
+        }
+        self.absorbed: dict[Group, Group] = {}
+
+    def merge(self, ends: Ends) -> Iterator[Group]:
+        """Gives the merged names as a group of their own, unless their target has one bearer."""
+        if not (senses := ends[End.MERGED]):
+            return
+        articles = sum(self._articles[sense] for sense in senses)
+        own = Group(list(senses), articles)
+        targets = list(self._weights(ends[End.TARGET]))
+        if len(targets) == 1:
+            targets[0].absorb(own)
+        else:
+            yield own
+
+    def join_aliases(self, ends: Ends) -> None:
+        groups = sorted(self._weights(ends[End.ALIAS]), key=lambda each: not each.head.kb_id)
+        for other in groups[1:]:
+            if not other.head.kb_id:
+                self._absorb(groups[0], other, "alias")
+
+    def join_undefined(self, ends: Ends) -> None:
+        """An acronym or a base's name means what the articles that make it clear say it does."""
+        sure = [*ends[End.INITIALS], *ends[End.LINKED]]
+        if not (meanings := self._weights([*sure, *ends[End.DEFINITION]])):
+            return
+        [(full, count)] = meanings.most_common(1)
+        least = 1 if full in self._weights(sure) else 2
+        if count < max(least, _MAJORITY * meanings.total()):
+            return
+        for other, uses in self._weights(ends[End.UNDEFINED]).items():
+            is_free = other is not full and not other.head.kb_id
+            if is_free and uses < _MOST_USES_PER_DEFINITION * count:
+                self._absorb(full, other, "name" if ends[End.LINKED] else "acronym")
+
+    def _weights(self, senses: list[Sense]) -> Counter[Group]:
         found: Counter[Group] = Counter()
         for sense in senses:
-            found[group_of[sense]] += articles[sense]
+            group = self._group_of[sense]
+            while group in self.absorbed:
+                group = self.absorbed[group]
+            found[group] += self._articles[sense]
         return found
 
-    for bridge, senses in merged.items():
-        [(target, _)] = weights(ends[bridge, TARGET]).most_common(1)
-        for sense in senses:
-            target.absorb(Group.of(sense, articles[sense]))
-    definitions: dict[str, list[Sense]] = defaultdict(list)
-    for (bridge, end), senses in sorted(ends.items()):
-        if end not in (MERGED, TARGET, ACRONYM):
-            definitions[bridge] += senses
-    joined = set()
-    for bridge, senses in sorted(definitions.items()):
-        meanings = weights(senses)
-        [(full, count)] = meanings.most_common(1)
-        is_spelt = any(group_of[each] is full for each in ends[bridge, INITIALS])
-        if full in joined or count < max(2 - is_spelt, _ACRONYM_MAJORITY * meanings.total()):
-            continue
-        for acronym, uses in weights(ends[bridge, ACRONYM]).items():
-            if acronym is not full and uses < _MOST_USES_PER_DEFINITION * count:
-                full.absorb(acronym)
-                joined.add(acronym)
-    return [group for group in groups if group not in joined]
-
-
-def _by_block(articles: Mapping[Sense, int]) -> list[Group]:
-    blocks: dict[str, dict[Sense, int]] = defaultdict(dict)
-    for sense, count in articles.items():
-        blocks[sense.block][sense] = count
-    return [group for block in sorted(blocks) for group in group_block(blocks[block])]
+    def _absorb(self, group: Group, other: Group, reason: str) -> None:
+        group.absorb(other, reason)
+        self.absorbed[other] = group

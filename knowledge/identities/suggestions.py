@@ -14,7 +14,7 @@ from ..corrections import COLUMNS, Correction, Corrections
 from ..names import loose_key, spelling_of
 from .sense import is_passing_name, named_sense
 
-_OF_EACH_KIND = 40
+OF_EACH_KIND = 40
 _LEAST_STORIES = 2
 # A label this many times rarer than another, for the same name, is probably the model's mistake.
 _RARER_LABEL = 4
@@ -25,6 +25,7 @@ _OPTIONAL_WORDS = re.compile(
 
 
 class Identity(NamedTuple):
+    identity_id: str
     label: str
     name: str
     aliases: Sequence[str]
@@ -36,10 +37,24 @@ class Suggestion(NamedTuple):
     row: Correction
     stories: int
     why: str
+    sentence: str = ""
+    other_sentence: str = ""
+
+
+class Probable(NamedTuple):
+    """Two people who were kept apart for want of evidence, and a sentence about each."""
+
+    one: Identity
+    other: Identity
+    sentence: str
+    other_sentence: str
 
 
 def suggest(
-    identities: Sequence[Identity], bases: Bases, corrections: Corrections
+    identities: Sequence[Identity],
+    probable: Sequence[Probable],
+    bases: Bases,
+    corrections: Corrections,
 ) -> list[Suggestion]:
     """For identities in order of their stories. A name that has a correction gets no other."""
     recurring = [each for each in identities if each.story_count >= _LEAST_STORIES]
@@ -67,7 +82,16 @@ def suggest(
         _splits(lasting),
         _links(lasting, bases),
     )
-    return [each for kind in kinds for each in islice(undecided(kind), _OF_EACH_KIND)]
+    namesakes = [
+        Suggestion(
+            Correction("merge", one.identity_id, one.label, other.identity_id),
+            one.story_count,
+            f"{one.name} may be the {other.name} who was kept apart",
+            *sentences,
+        )
+        for one, other, *sentences in probable
+    ]
+    return namesakes + [each for kind in kinds for each in islice(undecided(kind), OF_EACH_KIND)]
 
 
 def _linked_spellings(identities: Iterable[Identity]) -> dict[str, list[Identity]]:
@@ -82,11 +106,10 @@ def as_csv(suggestions: Iterable[Suggestion]) -> bytes:
     """With a byte-order mark, without which Excel misreads UTF-8."""
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow([*COLUMNS, "stories", "why"])
-    for row, stories, why in suggestions:
+    writer.writerow([*COLUMNS, *Suggestion._fields[1:]])
+    for row, *remarks in suggestions:
         # A spreadsheet would run a name that opens like a formula.
-        cells = [re.sub(r"^(?=[=+\-@])", "'", cell) for cell in row]
-        writer.writerow([*cells, stories, why])
+        writer.writerow(re.sub(r"^(?=[=+\-@\t\r])", "'", str(cell)) for cell in (*row, *remarks))
     return file.getvalue().encode("utf-8-sig")
 
 
@@ -101,7 +124,7 @@ def _drops(identities: Sequence[Identity]) -> Iterator[Suggestion]:
 
 
 def _merges(identities: Sequence[Identity]) -> Iterator[Suggestion]:
-    """Names that look alike, and were kept apart."""
+    """Names that look alike, and were never compared."""
     alike: dict[tuple[str, str], list[Identity]] = defaultdict(list)
     for identity in identities:
         for key in _loose_keys(identity):
@@ -112,9 +135,11 @@ def _merges(identities: Sequence[Identity]) -> Iterator[Suggestion]:
         better = [each for each in others if rank[id(each)] < rank[id(own)]]
         if own.kb_id or len(better) != 1 or better[0].story_count < _LEAST_STORIES:
             continue
-        why = "kept apart as a namesake" if own.name == better[0].name else "the names are alike"
-        row = Correction("merge", own.name, own.label, better[0].name)
-        yield Suggestion(row, own.story_count, why)
+        blocks = {spelling_of(own.label, each.name).block for each in (own, better[0])}
+        if own.label != "PER" or len(blocks) > 1:
+            to = better[0].identity_id if own.label == "PER" else better[0].name
+            row = Correction("merge", own.name, own.label, to)
+            yield Suggestion(row, own.story_count, f"it looks like {better[0].name}")
 
 
 def _loose_keys(identity: Identity) -> list[str]:

@@ -18,9 +18,13 @@ LANGUAGES = ("en", "vi")
 _FOLDER = Path(__file__).parent
 
 
+def data_file(lang: str, name: str) -> Path:
+    return _FOLDER / lang / name
+
+
 @cache
 def read_lists(lang: str, file: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / lang / f"{file}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(data_file(lang, f"{file}.toml").read_text(encoding="utf-8"))
 
 
 def entries(listed: str) -> Iterator[str]:

@@ -18,6 +18,7 @@ _LONGEST_NAME = 160
 _SHORT_NAME_COST = 2.5
 _UNITS = ("thành phố ", "quận ", "huyện ", "thị xã ", "thị trấn ", "phường ", "xã ", "đặc khu ")
 _POSSESSIVE = re.compile(r"\s?['’]s$")
+_MIDDLE_INITIALS = re.compile(r"(?<=[a-z] )(?:[A-Z]\. ?)+(?=[A-Z]\w)")
 _PEOPLE_OF = re.compile(r"(?:người|gốc|quốc tịch) (.+)", re.IGNORECASE)
 # `The UK`, `Bình Dương (cũ)`.
 _NEEDLESS = re.compile(r"^[Tt]he (?=[A-Z.]+$)| \(?(?:cũ|mới)\)?$")
@@ -59,6 +60,8 @@ def _readings(bases: Bases, name: str, is_person: bool) -> Iterator[Candidate]:
     yield from whole
     if any(each.rule == NAME and each.item.label == "PER" for each in whole):
         return
+    if is_person and (bare := _MIDDLE_INITIALS.sub("", name)) != name:
+        yield from _plain(bases, bare)
     is_known = any(each.rule == NAME and each.item.fame >= 5 for each in whole)
     if not is_known and not is_person:
         yield from _offices(bases, name)

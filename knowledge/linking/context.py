@@ -103,10 +103,14 @@ class Context:
     @property
     def sport(self) -> str | None:
         """The sport that the article names, or else the one that its teams and players play."""
-        if self._stated_sport or not self._team_sports:
+        if self._stated_sport or not self._team_sports or self.topic not in (None, "sport"):
             return self._stated_sport
         sport, count = self._team_sports.most_common(1)[0]
         return sport if count > 1 or self.is_brief else None
+
+    @property
+    def topic(self) -> str | None:
+        return subject_of(self._text).topic
 
     @property
     def is_brief(self) -> bool:

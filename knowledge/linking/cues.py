@@ -1,11 +1,13 @@
 """What the words next to a mention say about it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from ...text.normalize import normalize, visible
+from ...text.normalize import visible
 from ...text.records import Mention
-from ..tagged import TaggedDocument
+from ..languages import any_of, classes
+from ..tagged import TaggedDocument, words_around
 
 _REACH = 24
 _UNIT_BEFORE = re.compile(
@@ -40,6 +42,7 @@ _NO_NOUN_BEFORE = re.compile(
     r"|xem thường|đội hình|hàng thủ|hàng công|khung thành|lối chơi|đội trưởng|thay đồ"
     r"|gia nhập|vô địch|đội bóng|đối thủ)) ?$"
 )
+_AND = (" and ", ", and ", " or ", " và ")
 _IN_A_LIST = (", ", " và ", " hay ", " hoặc ")
 _LANGUAGE_BEFORE = re.compile(
     r"(?<!\w)(?:(?<!nổi )(?<!danh )(?<!lên )(?<!tai )tiếng|speaks?|speaking|spoke|fluent|in|into"
@@ -49,6 +52,8 @@ _CLAUSE_ENDS = re.compile(r" ?(?:[.,;)]|and\b|$)|-language")
 _BETWEEN_PLACES = re.compile(
     r"\s?[,(\-–]\s?(?:(?:thuộc )?(?:tỉnh|huyện|quận|TP\.?) )?|\s(?:thuộc )?"
 )
+_STATES = classes("names", "states")
+_STATE = re.compile(rf", ({any_of(_STATES)})(?![\w.-]\w|\w)")
 
 
 class Cues(NamedTuple):
@@ -60,6 +65,8 @@ class Cues(NamedTuple):
     is_inner: bool = False
     is_qualified: bool = False
     """Whether a place's name follows it with only a space between."""
+    is_listed: bool = False
+    """Whether `and` joins it, or the place after it, to another place."""
     is_location: bool = False
     plays: bool = False
     stands_alone: bool = False
@@ -98,7 +105,8 @@ def cues_of(tagged: TaggedDocument, index: int, mention: Mention) -> Cues:
         is_namesake=bool(_NAMESAKE_BEFORE.search(before)),
         is_fragment=is_outer and mention.label == "LOC" and _runs_on(tagged, index, mention),
         is_inner=not is_outer,
-        is_qualified=mention.label == label_after == "LOC",
+        is_qualified=label_after == "LOC" and mention.label in ("LOC", "ORG"),
+        is_listed=mention.label == "LOC" and _is_in_a_list(tagged, index),
         is_location=is_location,
         stands_alone=is_place and not is_location and bool(_NO_NOUN_BEFORE.search(before)),
         plays=is_outer and not is_nationality and plays,
@@ -127,6 +135,15 @@ def _continues_a_location(tagged: TaggedDocument, index: int) -> bool:
     return False
 
 
+def _is_in_a_list(tagged: TaggedDocument, index: int) -> bool:
+    near = tagged.mentions[max(0, index - 1) : index + 3]
+    text = getattr(tagged.document, tagged.mentions[index].field)
+    return any(
+        one.label == other.label == "LOC" and text[one.end_char : other.start_char] in _AND
+        for one, other in pairwise(near)
+    )
+
+
 def _runs_on(tagged: TaggedDocument, index: int, mention: Mention) -> bool:
     end = mention.end_char
     following = getattr(tagged.document, mention.field)[end : end + 3]
@@ -146,18 +163,6 @@ def _is_unit(fuller_name: str) -> bool:
     return not re.match(r"clb|đội|tuyển|u\.?\d|báo|tờ|sân", fuller_name)
 
 
-def words_around(tagged: TaggedDocument, mention: Mention, reach: int) -> tuple[str, str]:
-    """The text before a mention and after it, in lower case."""
-    text = getattr(tagged.document, mention.field)
-    before = text[max(0, mention.start_char - reach) : mention.start_char]
-    after = text[mention.end_char : mention.end_char + reach]
-    return _plain(before), _plain(after)
-
-
-def _plain(text: str) -> str:
-    return (text if text.isascii() else normalize(text).text).lower().replace("\xa0", " ")
-
-
 def _address_after(tagged: TaggedDocument, index: int, mention: Mention) -> tuple[str, ...]:
     text, end = getattr(tagged.document, mention.field), mention.end_char
     names: list[str] = []
@@ -170,4 +175,5 @@ def _address_after(tagged: TaggedDocument, index: int, mention: Mention) -> tupl
             break
         names.append(visible(other.text))
         end = other.end_char
-    return tuple(names[:2])
+    state = _STATE.match(text, mention.end_char) if mention.label == "LOC" else None
+    return (_STATES[state[1]],) if state else tuple(names[:2])

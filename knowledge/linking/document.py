@@ -20,7 +20,7 @@ from .candidates import NAME, SHORT_FORM, Candidate, candidates
 from .context import Context
 from .cues import cues_of
 from .offices import office_in_context, offices_called
-from .people import namesake_cost
+from .people import namesake_features
 from .teams import country_among, is_team, may_be_team, meanings_in_sport, national_team
 from .weighing import ENOUGH, Choice, Name, choose, score
 
@@ -169,12 +169,21 @@ class _Linker:
         self._indexes: defaultdict[str, list[int]] = defaultdict(list)
         for name, indexes in names.items():
             self._indexes[name.key] += indexes
+        # What is said beside `Brown` is said of `James Brown`.
+        full_names = {index: name.key for name, indexes in names.items() for index in indexes}
+        for index, mention in enumerate(tagged.mentions):
+            if (
+                mention.label == "PER"
+                and mention.refers_to in full_names
+                and index not in full_names
+            ):
+                self._indexes[full_names[mention.refers_to]].append(index)
         self._meanings = {
             name: meanings
             for name in names
             if (meanings := self._candidates(name)) or offices_called(name)
         }
-        self._namesake_costs: dict[tuple[str, str, str | None], float] = {}
+        self._namesake_scores: dict[tuple[str, str, str | None], float] = {}
         self._bodies = {name.key for name in names if name.label == "ORG"}
         # `Trump` is not the president in an article on several Trumps, nor `Jordan` a country.
         self._parts_of_names = {
@@ -240,17 +249,17 @@ class _Linker:
         if context.sport in TEAM_SPORTS:
             meanings = meanings_in_sport(name, meanings, context)
         choices = [
-            Choice(each, score(each, name, context) - self._namesake_cost(each.item, name))
+            Choice(each, score(each, name, context) + self._namesake_score(each.item, name))
             for each in meanings
         ]
         return choose(choices, name, enough)
 
-    def _namesake_cost(self, item: Item, name: Name) -> float:
+    def _namesake_score(self, item: Item, name: Name) -> float:
         if item.label != "PER":
             return 0
         key = (item.kb_id, name.key, self._context.sport)
-        if key not in self._namesake_costs:
-            self._namesake_costs[key] = namesake_cost(
-                item, name.key, self._indexes[name.key], self._tagged, self._context
-            )
-        return self._namesake_costs[key]
+        if key not in self._namesake_scores:
+            indexes = self._indexes[name.key]
+            found = namesake_features(item, name.key, indexes, self._tagged, self._context)
+            self._namesake_scores[key] = sum(each.weight for each in found)
+        return self._namesake_scores[key]

@@ -47,6 +47,7 @@ class Feature(Enum):
 
     # The article's other names.
     ADDRESS = 4.0, "a place that follows the name holds the item: `Paris, Texas`"
+    OTHER_ADDRESS = _NEVER, "the state that follows the name does not: `Dublin, Ohio`"
     NEAREST_IN_ADDRESS = 1.0, "that place holds it directly"
     NAMED_OTHERWISE = 3.5, "another name of the article is this item"
     PARENT_NAMED = 3.0, "the district or town that holds it comes up"
@@ -60,7 +61,17 @@ class Feature(Enum):
     COUNTRY_NAMED = 1.5, "its country comes up"
     OTHER_COUNTRIES = -1.0, "it is little known, and only other countries come up"
 
-    # The article's sport.
+    LISTED_WITH_STATES = 2.0, "it stands in a list with another state of its country"
+    ABROAD = -6.0, "a Vietnamese ministry, in an article that names only another country's affairs"
+
+    # What the article says of a person.
+    DESCRIBED_OTHERWISE = _NEVER, "an age, home or trade that the well-known bearer has not"
+    ACCUSED_BY_NAME_ALONE = _NEVER, "an accusation, and nothing but the name shows who is meant"
+    COMMON_NAME = -5.0, "a Vietnamese name, and nothing else shows who is meant"
+    OCCUPATION_FITS = 1.5, "a Vietnamese name, beside what its bearer is known for"
+
+    # The article's sport or topic.
+    TEAM_IN_BUSINESS = -6.0, "a team, in business news"
     UNSTATED_SPORT = _NEVER, "`Đội tuyển Lào`, where nothing shows football"
     TEAM_OUTSIDE_SPORT = -1.5, "a team's short form, in an article on no sport"
     SAME_SPORT = 2.5, "a team of the article's sport"

@@ -1,50 +1,78 @@
-"""Guards against namesakes: thousands of people share a Vietnamese name."""
+"""Guards against namesakes: the best-known bearer of a name is seldom the only one."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...text.language import is_vietnamese_syllable
 from ..base import Item
 from ..base.item import TRUSTED
-from ..tagged import TaggedDocument
+from ..descriptions import Description, describe
+from ..languages import words
+from ..tagged import TaggedDocument, words_around
+from ..topics import occupations_in
 from .context import Context
-from .cues import words_around
+from .features import Feature
 
 _REACH = 70
 _MOST_MENTIONS = 5
 _HOUSEHOLD_NAME = 7.5
-# The words beside the name that show it to be the well-known bearer's.
-_TITLES = {
-    "politician": r"thủ tướng|bộ trưởng|tổng bí thư|chủ tịch (?:nước|quốc hội|ubnd t|ủy ban)"
-    r"|bí thư (?:thành|tỉnh) ủy|ban bí thư|bộ chính trị|đại tướng|thống đốc|tổng thống|ngoại trưởng"
-    r"|trưởng ban|chánh án|viện trưởng|phát ngôn|minister|president|secretary|chairman|leader",
-    "executive": r"chủ tịch|tỷ phú|tỉ phú|ceo|tổng giám đốc|doanh nhân|sáng lập|tập đoàn|bầu"
-    r"|chair|billionaire|founder|tycoon",
-    "artist": r"ca sĩ|diễn viên|nghệ sĩ|đạo diễn|nhạc sĩ|nhà văn|nhà thơ|hoa hậu|nsnd|nsưt|rapper"
-    r"|phim|\bmc\b|ca khúc|bài hát|concert|\bmv\b|singer|act(?:or|ress)",
+_YOUNGEST_POLITICIAN = 30
+_OCCUPATIONS = {
+    "politician": "government",
+    "executive": "business",
+    "artist": "arts",
+    "athlete": "sport",
+    "footballer": "sport",
 }
-_TITLE_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _TITLES.items()}
-_PRIVATE_BEFORE = re.compile(r"(?:đối tượng|nghi phạm|nghi can|nạn nhân|tài xế|cháu|bé|em) $")
-_PRIVATE_AFTER = re.compile(r" ?[(,] ?(?:(?:\d+ tuổi|sn |sinh năm )[^)]{0,12})?(?:trú|ngụ|ở|quê) ")
+# Those who are known for something else seldom have these.
+_HUMBLE = frozenset({"trade", "farming", "student"})
+_OFFICES = tuple(f" {each} " for each in words("phrases", "kinds", "office"))
 
 
-def namesake_cost(
+def namesake_features(
     item: Item, key: str, indexes: Sequence[int], tagged: TaggedDocument, context: Context
-) -> float:
-    """What to take from a person's score. `indexes` are those of the mentions of the name."""
-    if item.fame >= TRUSTED or not all(map(is_vietnamese_syllable, key.split())):
-        return 0
+) -> Iterator[Feature]:
+    """`indexes` are those of the mentions of the name."""
+    if item.fame >= TRUSTED:
+        return
+    described = describe(tagged, indexes)
+    if _is_somebody_else(item, described):
+        yield Feature.DESCRIBED_OTHERWISE
+        return
+    is_vietnamese = all(map(is_vietnamese_syllable, key.split()))
+    if not (is_vietnamese or described.is_accused):
+        return
     mentions = (tagged.mentions[index] for index in indexes[:_MOST_MENTIONS])
-    near = [words_around(tagged, mention, _REACH) for mention in mentions]
-    if any(_PRIVATE_BEFORE.search(before) or _PRIVATE_AFTER.match(after) for before, after in near):
-        return 8
+    near = " ".join(" ".join(words_around(tagged, mention, _REACH)) for mention in mentions)
+    if _fits(item, near, context, is_vietnamese=is_vietnamese):
+        if is_vietnamese:
+            yield Feature.OCCUPATION_FITS
+    elif described.is_accused:
+        yield Feature.ACCUSED_BY_NAME_ALONE
+    elif item.fame < _HOUSEHOLD_NAME:
+        yield Feature.COMMON_NAME
+
+
+def _is_somebody_else(item: Item, described: Description) -> bool:
+    """The news gives the age and home, or the trade, of people whom its readers do not know."""
+    own = _OCCUPATIONS.get(item.kind or "")
+    if own in described.occupations:
+        return False
+    is_introduced = bool(described.homes and (described.age or described.born)) and own != "sport"
+    is_too_young = own == "government" and (described.age or 100) < _YOUNGEST_POLITICIAN
+    is_informal = own == "government" and described.is_informal
+    is_humble = not _HUMBLE.isdisjoint(described.occupations)
+    return described.is_private or is_introduced or is_too_young or is_informal or is_humble
+
+
+def _fits(item: Item, near: str, context: Context, *, is_vietnamese: bool) -> bool:
+    """Whether the article shows what the item's bearer is known for."""
     if item.kind == "footballer":
-        is_shown = context.sport == "football"
-    elif item.kind == "athlete":
-        is_shown = context.sport is not None
-    else:
-        titles = _TITLE_PATTERNS.get(item.kind or "")
-        is_shown = bool(titles and any(titles.search(" ".join(words)) for words in near))
-    if is_shown:
-        return -1.5
-    return 0 if item.fame >= _HOUSEHOLD_NAME else 5
+        return context.sport == "football"
+    if item.kind == "athlete":
+        return context.sport is not None
+    own = _OCCUPATIONS.get(item.kind or "")
+    if own in occupations_in(near) or (own in ("arts", "business") and context.topic == own):
+        return True
+    # Few foreigners with an office share a name, and every province has many officials.
+    has_office = any(each in f" {near} " for each in _OFFICES)
+    return has_office and (own == "business" or not is_vietnamese)

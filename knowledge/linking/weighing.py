@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...text.language import is_vietnamese_syllable
 from ..base import Item
 from ..base.item import OWN_ID_PREFIX, TRUSTED, VIETNAM
+from ..base.offices import offices_by_head
 from ..names import folded, is_acronym
 from ..topics import TEAM_SPORTS
 from .candidates import DEMONYM, OFFICE, SHORT_FORM, Candidate, candidates
@@ -23,6 +24,7 @@ _PREMISES = ("hospital", "school", "agency")
 _WELL_KNOWN = 6.5
 _KNOWN_CITY, _KNOWN = 5.0, 4.0
 _SHORT_WORD_CHARS = 9
+_UNITED_STATES = "Q30"
 
 
 class Name(NamedTuple):
@@ -192,15 +194,36 @@ def _support(candidate: Candidate, name: Name, context: Context) -> Iterator[Fea
         yield Feature.ADDRESS
         if around[0].kind != "country" and _is_address(around[:1], name, context):
             yield Feature.NEAREST_IN_ADDRESS
+    elif item.kind in ("city", "village") and _is_followed_by_state(name, context):
+        yield Feature.OTHER_ADDRESS
+    elif _is_another_countrys(item, name, context):
+        yield Feature.ABROAD
     elif context.names(item.kb_id, besides=name.key):
         yield Feature.NAMED_OTHERWISE
     elif nearby := _place_nearby(item, around, name, context):
         yield nearby
+        if nearby is Feature.SIBLING_NAMED and name.cues.is_listed:
+            yield Feature.LISTED_WITH_STATES
     else:
         if item.country == VIETNAM and item.kind == "ward" and context.has_provinces():
             yield Feature.OTHER_PROVINCES
         if item.country and item.country != item.kb_id:
             yield _country_feature(candidate, name, context)
+
+
+def _is_followed_by_state(name: Name, context: Context) -> bool:
+    """Only of the United States, whose towns are named after those of the whole world."""
+    found = [each for place in name.cues.within[:1] for each in candidates(context.bases, place)]
+    best = max(found, key=lambda each: each.merit, default=None)
+    is_state = best and (best.item.kind, best.item.country) == ("region", _UNITED_STATES)
+    return bool(is_state) and not name.cues.is_listed
+
+
+def _is_another_countrys(item: Item, name: Name, context: Context) -> bool:
+    """`Bộ Ngoại giao` is Vietnam's only where the article is about Vietnam."""
+    if item.kind != "agency" or item.country != VIETNAM or name.key not in offices_by_head():
+        return False
+    return name.cues.is_qualified or not context.is_set_in(VIETNAM, besides=name.key)
 
 
 def _place_nearby(
@@ -269,6 +292,8 @@ def _sport_feature(candidate: Candidate, name: Name, context: Context) -> Featur
     if sport := sport_of_team(item):
         if _is_football_by_default(item, name) and not _may_be_football(context):
             return Feature.UNSTATED_SPORT
+        if context.sport is None and context.topic == "business":
+            return Feature.TEAM_IN_BUSINESS
         if context.sport is None:
             return Feature.TEAM_OUTSIDE_SPORT if candidate.rule == SHORT_FORM else None
         if sport == context.sport:

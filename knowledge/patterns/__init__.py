@@ -9,6 +9,7 @@ from ...text.tags import EXTRA_VALUE_LABELS, VALUE_LABELS
 from .amounts import MONEY, NUMBERS, PERCENTAGES
 from .contacts import CONTACTS, IDENTIFIERS
 from .laws import LAWS
+from .rule import Rule
 from .tickers import TICKERS
 from .times import TIMES
 
@@ -25,10 +26,18 @@ class Value(NamedTuple):
 
 def find_values(original: str, lang: str, labels: Collection[str] = VALUE_LABELS) -> list[Value]:
     """The wanted values from left to right, none overlapping, with offsets into `original`."""
+    return _find(_RULES, original, lang, labels)
+
+
+def find_times(original: str, lang: str) -> list[Value]:
+    return _find(TIMES, original, lang, ["TIME"])
+
+
+def _find(rules: Sequence[Rule], original: str, lang: str, labels: Collection[str]) -> list[Value]:
     view = normalize(original)
     taken = bytearray(len(view.text))
     found = []
-    for label, pattern, read, only_in in _RULES:
+    for label, pattern, read, only_in in rules:
         # These take text only on request, so that they change nothing in what `all` finds.
         if only_in not in (None, lang) or (label in EXTRA_VALUE_LABELS and label not in labels):
             continue

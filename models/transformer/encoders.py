@@ -142,7 +142,14 @@ def _paths(
         if precision != "fp32" and is_ampere_or_later(device):
             yield "flash", partial(PackedEncoder, network, device, dtype, flash=True)
         yield "packed", partial(PackedEncoder, network, device, dtype)
-    yield "general", lambda: GeneralEncoder(model.to(device, dtype))
+    yield "general", lambda: GeneralEncoder(_converted(model, device, dtype))
+
+
+def _converted(model: Any, device: str, dtype: Any) -> Any:
+    """Only the weights. Buffers such as ModernBERT's rotary frequencies need all their digits."""
+    for weight in model.parameters():
+        weight.data = weight.data.to(dtype)
+    return model.to(device)
 
 
 def _load(folder: Path) -> tuple[Any, Network | None]:

@@ -28,6 +28,8 @@ class Input(NamedTuple):
     files: list[FileInfo]
     skipped: list[str]
     """Files whose extension names no format."""
+    pattern: str = ""
+    """Matches the paths that it would stand for, if they were there."""
 
 
 def list_inputs(
@@ -64,7 +66,7 @@ def list_inputs(
             )
         if formats.intersection(WEB_FORMATS) and not all(map(find_spec, ("trafilatura", "warcio"))):
             raise UsageError(f"{name} holds web pages; install nerbeam's `web` extra to read them")
-        inputs.append(Input(folder, files, skipped))
+        inputs.append(Input(folder, files, skipped, f"{path}/*" if path == folder else path))
     return inputs
 
 

@@ -4,6 +4,7 @@ import logging
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
 
 from ...formats.articles.fields import storable
 from ...store.sources import SourceState
@@ -41,6 +42,18 @@ def file_exists(name: str, roots: Roots, storage: Storage) -> bool:
     return any(
         name.startswith(prefix) and storage.info(f"{root}/{name.removeprefix(prefix)}")
         for root, prefix in roots.items()
+    )
+
+
+def is_among(name: str, inputs: Sequence[Input], roots: Roots) -> bool:
+    """Whether one of the inputs would stand for a file of this name."""
+    paths = (
+        f"{root}/{name.removeprefix(own)}" for root, own in roots.items() if name.startswith(own)
+    )
+    return any(
+        path == each.pattern or fnmatchcase(path, each.pattern.replace("/**/", "/*"))
+        for path in paths
+        for each in inputs
     )
 
 

@@ -36,21 +36,22 @@ class Plan:
     unchanged: int = 0
     stale: int = 0
     """Unchanged sources that were left as other settings or another model made them."""
-    copies: int = 0
-    """New sources with the very content of an earlier one, whose file is still there."""
+    appended: set[str] = field(default_factory=set)
+    """The changed sources of which only the new lines are read."""
     other_configs: set[str] = field(default_factory=set)
     """The ids of the other settings that the files' stored rows were made with."""
     updated: list[SourceState] = field(default_factory=list)
     """Known sources whose files were touched, renamed or compressed."""
     overwritten: list[SourceState] = field(default_factory=list)
-    """Sources whose rows must go, since another source's file was moved onto theirs."""
+    """Sources that hold nothing now, since another source's file was moved onto theirs."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Planner:
     reading: ReadOptions
     config_id: str
-    resolve_id: str
+    rules: str
+    """Stands for all else that decides what a worker stages."""
     reprocess: bool
     scan: Callable[[Sequence[ScanRequest]], Sequence[Scan | None]]
     exists: Callable[[str], bool]
@@ -80,13 +81,17 @@ class Planner:
             else:
                 leave(state)
 
-        found = self.scan([*map(self._request, suspects.values())])
+        grown = {
+            n: s
+            for n, s in by_name.items()
+            if n in suspects and s.whole and not (s.retry or is_due(s))
+        }
+        found = self.scan([self._request(file, grown.get(name)) for name, file in suspects.items()])
         scans = {name: scan for name, scan in zip(suspects, found, strict=True) if scan}
         sources, plan.overwritten = match_sources(
             scans, known, lambda name: name in files or self.exists(name)
         )
         plan.unchanged += len(scans) - len(sources)
-        digests = {state.digest for state in known.values()} if scans else set()
         due = []
         for name in filter(sources.__contains__, scans):
             file, scan, source = files[name], scans[name], sources[name]
@@ -97,10 +102,14 @@ class Planner:
             )
             if (state := known.get(source)) is None:
                 plan.new += 1
-                plan.copies += bool(scan.size) and scan.digest in digests
             elif not has_content(state, scan) or not self._reads_alike(state.file_name, name):
                 plan.changed += 1
                 plan.other_configs.add(state.config_id)
+                plan.appended.update([source] * scan.is_appended)
+                # Its unchanged records stay as they were tagged.
+                if not self.reprocess and state.config_id != self.config_id:
+                    fresh = fresh._replace(config_id=state.config_id)
+                    plan.stale += 1
                 if state.file_name != name:
                     plan.updated.append(state._replace(renamed_to=fresh.renamed_to, stamp=NO_STAMP))
             else:
@@ -114,6 +123,7 @@ class Planner:
                     continue
                 plan.retried += state.retry
                 plan.reprocessed += not state.retry
+                fresh = fresh if self.reprocess else fresh._replace(config_id=state.config_id)
                 plan.other_configs.add(state.config_id)
             due.append((fresh, file, scan))
         plan.other_configs.discard(self.config_id)
@@ -123,14 +133,15 @@ class Planner:
     def _reads_alike(self, old_name: str, name: str) -> bool:
         return kind_of(old_name, self.reading).format == kind_of(name, self.reading).format
 
-    def _request(self, file: FileInfo) -> ScanRequest:
+    def _request(self, file: FileInfo, state: SourceState | None) -> ScanRequest:
         divisible = (
             file.size > 2 * UNIT_BYTES
             and kind_of(file.path, self.reading) == ("jsonl", None)
             and self.reading.encoding == "utf-8"
         )
         step = min(max(UNIT_BYTES, file.size // 64), _LARGEST_RANGE_BYTES)
-        return ScanRequest(file.path, file.size, step if divisible else None)
+        known = (state.size, state.digest) if state and 0 < state.size < file.size else None
+        return ScanRequest(file.path, file.size, step if divisible else None, known)
 
     def _tasks(self, due: Sequence[tuple[SourceState, FileInfo, Scan]]) -> Iterator[Task]:
         """A large file is a task of several units. Small files share a task and its one unit."""
@@ -138,7 +149,9 @@ class Planner:
         slices: list[Slice] = []
         size = 0
         for state, file, scan in due:
-            if states and (size + scan.size > UNIT_BYTES or len(states) >= _FILES_PER_UNIT):
+            if states and (
+                size + scan.ranges[0].size > UNIT_BYTES or len(states) >= _FILES_PER_UNIT
+            ):
                 yield Task(states, [self._unit(slices)])
                 states, slices, size = [], [], 0
             own = [
@@ -150,11 +163,11 @@ class Planner:
             else:
                 states.append(state)
                 slices += own
-                size += scan.size
+                size += scan.ranges[0].size
         if states:
             yield Task(states, [self._unit(slices)])
 
     def _unit(self, slices: Sequence[Slice]) -> WorkUnit:
         # With the stamp in the key, work on a file that was changed and restored is not reused.
         work = [each._replace(path="") for each in slices]
-        return WorkUnit(ids.digest(self.config_id, self.resolve_id, *work), tuple(slices))
+        return WorkUnit(ids.digest(self.config_id, self.rules, *work), tuple(slices))

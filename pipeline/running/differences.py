@@ -46,7 +46,7 @@ def _by_flag(settings: Mapping[str, Any]) -> dict[str, Any]:
     flags = {f"--{role}-field": name for role, name in settings.get("fields", {}).items()}
     flags["--skip-words"] = not settings.get("words", True)
     for name, value in settings.items():
-        if name not in ("fields", "words"):
+        if name not in ("fields", "words", "on_duplicate"):
             flags[_FILES.get(name, f"--{name.replace('_', '-')}")] = value
     return {flag: value for flag, value in flags.items() if value}
 

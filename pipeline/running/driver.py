@@ -5,19 +5,25 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 
 from ...store import ids
 from ...store.folder import Folder
 from ...store.ingest import Ingested, ingest
+from ...store.pruning import absent_records, prune
+from ...store.records import KnownFile, known_hashes
 from ...store.sources import SourceState, read_sources, write_sources
 from ...store.staging import Staging
-from ...store.storage import FileInfo
+from ...store.storage import NO_STAMP, FileInfo
 from ...store.tally import Tally
+from ...store.versions import KEEP, bring_to_rule
 from ...transforms.scanning import ScanRequest, scan_files
 from ..graph import TagGraph
+from ..planning.feeds import Poll, is_feed
 from ..planning.inputs import Input
-from ..planning.naming import file_exists, name_files, roots_in_use, with_input_root
+from ..planning.naming import file_exists, is_among, name_files, roots_in_use, with_input_root
 from ..planning.plan import Plan, Planner, Task
+from .editing import check_new_corrections
 from .executors import Executor
 from .hashing import hash_files
 from .progress import show_progress
@@ -34,21 +40,28 @@ class Driver:
         self._staging = Staging(folder.storage, folder.root)
         self._known = read_sources(folder)
         self._files: Mapping[str, FileInfo] = {}
+        self._inputs: Sequence[Input] = ()
+        self._polls: Sequence[Poll] = ()
         self._roots = self._roots_in_use = folder.manifest.roots
 
-    def plan(self, inputs: Sequence[Input], *, retry: bool = True) -> Run:
+    def plan(
+        self, inputs: Sequence[Input], polls: Sequence[Poll] = (), *, retry: bool = True
+    ) -> Run:
         folder, settings = self._folder, self._settings
         run = Run(
             run_id=ids.new_run_id(folder.manifest.run_id),
             resolving=resolving_for(folder.storage, folder, settings),
             skipped_files=sum(len(each.skipped) for each in inputs),
         )
+        run.warnings += check_new_corrections(folder, run.resolving)
         with run.timing("plan"):
             roots = with_input_root(folder.manifest.roots, settings.input_root)
             by_name = {state.file_name: state for state in self._known.values()}
             files, self._roots = name_files(inputs, roots, by_name, self._digest_of)
             self._roots_in_use = roots_in_use(self._roots, inputs)
-            by_age = settings.tag_pass.on_duplicate == "latest"  # the order of commits decides ties
+            self._inputs, self._polls = inputs, polls
+            files |= {each.source: self._spooled(each) for each in polls if each.content}
+            by_age = settings.on_duplicate != KEEP  # the order of commits decides ties
             self._files = dict(
                 sorted(files.items(), key=lambda each: (by_age * each[1].modified, each))
             )
@@ -56,18 +69,89 @@ class Driver:
         return run
 
     def execute(self, run: Run) -> None:
+        self._bring_to_rule(run)
         resolve_stored(self._folder, run, self._executor)
         self._process(run, run.plan)
         if run.plan.tasks or run.plan.overwritten:
             self._try_again(run)
         self._staging.clear()
+        self._remember_feeds(run)
+        if self._settings.prune:
+            self._prune(run)
+        elif run.shrunk:
+            absent = absent_records(self._folder, run.shrunk)
+            run.left = sum(not each["replaced"] for each in absent)
         settle_folder(self._folder, run)
 
-    def _try_again(self, run: Run) -> None:
-        """Read once more the files that changed while they were read, or ran short of memory.
+    def _spooled(self, poll: Poll) -> FileInfo:
+        """Among the staged files, which workers can reach and a takedown clears."""
+        content = poll.content or b""
+        path = f"{self._staging.folder}/feed-{ids.digest(poll.source)}.rss"
+        self._folder.storage.write(path, content)
+        return FileInfo(path, len(content), time.time(), NO_STAMP)
 
-        The same goes for a file with a version of an article whose successor has now gone.
-        """
+    def _remember_feeds(self, run: Run) -> None:
+        """Only once a feed's items are stored may its server be asked for changes alone."""
+        folder, unread = self._folder, {*run.postponed, *run.tally.damaged}
+        states = {
+            each.source: list(each.state) for each in self._polls if each.source not in unread
+        }
+        if (feeds := folder.manifest.feeds | states) != folder.manifest.feeds:
+            with folder.commit(run.run_id) as change:
+                change.note(feeds=feeds)
+
+    def _bring_to_rule(self, run: Run) -> None:
+        rule = self._settings.on_duplicate
+        if self._known and self._folder.manifest.on_duplicate != rule:
+            with run.timing("commit"), self._folder.commit(run.run_id) as change:
+                if rule != KEEP:
+                    run.tally += Tally(**bring_to_rule(change, rule)._asdict())
+                change.note(on_duplicate=rule)
+
+    def _prune(self, run: Run) -> None:
+        """Only within tonight's inputs, so that a run over one folder leaves the others alone."""
+        present = {*self._files, *(each.source for each in self._polls if not each.fault)}
+        states = [each for each in self._known.values() if not each.retry]
+        vanished = [
+            each
+            for each in states
+            if each.digest
+            and each.file_name not in present
+            and is_among(each.file_name, self._inputs, self._roots_in_use)
+            and not self._exists(each.file_name)
+        ]
+        sources = {each.source for each in states if each.file_name in present or not each.digest}
+        if not (vanished or absent_records(self._folder, sources)):
+            return
+        emptied = [
+            each._replace(size=0, stamp=NO_STAMP, digest="", content=None) for each in vanished
+        ]
+        with run.timing("commit"), self._folder.commit(run.run_id) as change:
+            run.pruned = prune(change, sources, vanished)
+            write_sources(change, self._known, emptied)
+        self._known |= {each.source: each for each in emptied}
+
+    def _exists(self, name: str) -> bool:
+        return is_feed(name) or file_exists(name, self._roots_in_use, self._folder.storage)
+
+    def _known_file(self, plan: Plan) -> KnownFile | None:
+        """Lets the workers skip the records that are stored."""
+        settings, storage = self._settings, self._folder.storage
+        by_source = settings.on_duplicate == KEEP
+        content = known_hashes(
+            self._folder,
+            {state.source for task in plan.tasks for state in task.sources},
+            config_id=settings.tag_pass.config_id if settings.reprocess else None,
+            by_source=by_source,
+        )
+        if not content:
+            return None
+        path = f"{self._staging.folder}/known-{sha256(content).hexdigest()[:32]}"
+        storage.write(path, content)
+        return KnownFile(storage, path, by_source)
+
+    def _try_again(self, run: Run) -> None:
+        """Read once more the files that changed while they were read, or ran short of memory."""
         due = run.postponed | {
             state.file_name
             for state in self._known.values()
@@ -76,6 +160,7 @@ class Driver:
         storage = self._folder.storage
         now = {name: storage.info(file.path) for name, file in self._files.items() if name in due}
         if files := {name: file for name, file in now.items() if file}:
+            run.put_off = run.postponed & files.keys()
             run.postponed -= files.keys()
             run.tally = replace(run.tally, short_of_memory=[])
             self._process(run, self._plan(run, files, retry=True))
@@ -88,10 +173,12 @@ class Driver:
         planner = Planner(
             reading=self._settings.tag_pass.reading,
             config_id=self._settings.tag_pass.config_id,
-            resolve_id=run.resolving.resolve_id,
+            rules=ids.digest(
+                run.resolving.resolve_id, self._settings.on_duplicate, self._settings.reprocess
+            ),
             reprocess=self._settings.reprocess,
             scan=partial(hash_files, staging=self._staging, executor=self._executor),
-            exists=partial(file_exists, roots=self._roots_in_use, storage=self._folder.storage),
+            exists=self._exists,
         )
         return planner.plan(files, self._known, retry=retry)
 
@@ -101,7 +188,7 @@ class Driver:
             emptied = [
                 state._replace(renamed_to="", digest="", content=None) for state in plan.overwritten
             ]
-            self._commit(run, [Task(emptied, [])], plan.updated)
+            self._commit(run, plan, [Task(emptied, [])], plan.updated)
         if not plan.tasks:
             return
         staged = self._staging.survey()
@@ -118,6 +205,7 @@ class Driver:
             resolving=run.resolving,
             run_id=run.run_id,
             staging_seconds=self._settings.commit_seconds,
+            known=self._known_file(plan) if to_do else None,
         )
         sizes = {unit.key: sum(part.size for part in unit.slices) for unit in to_do}
         waiting = deque(plan.tasks)
@@ -134,12 +222,14 @@ class Driver:
                     while waiting and all(each.key in done for each in waiting[0].units):
                         ready.append(waiting.popleft())
                     if ready:
-                        self._commit(run, ready)
+                        self._commit(run, plan, ready)
                         committed_at = time.monotonic()
         if waiting:
-            self._commit(run, list(waiting))
+            self._commit(run, plan, list(waiting))
 
-    def _commit(self, run: Run, tasks: Sequence[Task], updated: Sequence[SourceState] = ()) -> None:
+    def _commit(
+        self, run: Run, plan: Plan, tasks: Sequence[Task], updated: Sequence[SourceState] = ()
+    ) -> None:
         keys = [unit.key for task in tasks for unit in task.units]
         arriving = [state for task in tasks for state in task.sources]
         tag_pass = self._settings.tag_pass
@@ -154,8 +244,9 @@ class Driver:
                     [shards for key in keys for shards in staged[key]],
                     arriving,
                     self._known,
+                    appended=plan.appended,
                     resolve_id=run.resolving.resolve_id,
-                    latest_only=tag_pass.on_duplicate == "latest",
+                    on_duplicate=self._settings.on_duplicate,
                 )
             manifest = change.manifest
             if result.parts:
@@ -164,10 +255,11 @@ class Driver:
                     unreported_since=manifest.unreported_since or run.run_id,
                     unreported_parts=sorted({*manifest.unreported_parts, *result.parts}),
                 )
-            change.note(roots=self._roots)
+            change.note(roots=self._roots, on_duplicate=self._settings.on_duplicate)
             write_sources(change, self._known, [*updated, *result.sources.values()])
         self._known |= result.sources
         run.parts |= result.parts
+        run.shrunk.update(result.shrunk)
         run.tally += result.tally
         unsteady = set(result.tally.unsteady)
         run.postponed |= {state.file_name for state in arriving if state.source in unsteady}

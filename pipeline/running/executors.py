@@ -2,18 +2,16 @@
 
 import logging
 import multiprocessing
-import os
-import signal
-import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from ...models.cores import usable_cores
 from ...text.errors import NerbeamError, UsageError, describe
+from ...text.processes import follow_parent
 from ...transforms.scanning import ScanUnit
 from ...transforms.shards import PartUnit, WorkUnit
 from ..beam_options import BeamChoice, run_pipeline
@@ -42,11 +40,20 @@ class Executor:
             wave = units[start : start + self._wave_units]
             if not self.is_cluster:
                 graph.warm_up()
-            run_pipeline(self._beam, partial(graph.build, units=wave))
+            run_pipeline(self._beam, partial(self._build, graph, wave))
             yield wave
 
     def close(self) -> None:
         pass
+
+    def _build(self, graph: Graph, units: Sequence[Unit], pipeline: Any) -> None:
+        from apache_beam import Create
+
+        from ...transforms.stages import ReadUnits
+
+        graph.build(
+            pipeline | (ReadUnits(units, graph.staging) if self.is_cluster else Create(units))
+        )
 
 
 def choose_executor(beam: BeamChoice, workers: int | None, wave_units: int) -> Executor:
@@ -144,9 +151,7 @@ def _describe_unit(unit: WorkUnit | PartUnit | ScanUnit) -> str:
 
 
 def _serve(pipe: Connection, beam: BeamChoice) -> None:
-    for interrupt in (signal.SIGINT, signal.SIGTERM):  # the driver decides when workers stop
-        signal.signal(interrupt, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_driver, daemon=True).start()
+    follow_parent()
     configure_logging()
     with suppress(EOFError, BrokenPipeError):
         while True:
@@ -159,8 +164,3 @@ def _serve(pipe: Connection, beam: BeamChoice) -> None:
                 )
             else:
                 pipe.send(None)
-
-
-def _exit_with_driver() -> None:
-    cast(multiprocessing.Process, multiprocessing.parent_process()).join()
-    os._exit(1)

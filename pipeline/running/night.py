@@ -1,33 +1,39 @@
 """`nerbeam run` and `nerbeam resolve`, from their settings to their summaries."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import partial
+from itertools import filterfalse
 
 from ...evaluation.counts import Counts
 from ...models.hardware import pick_device
 from ...store import ids
 from ...store.folder import Folder, open_for_writing
 from ...store.identities.reading import identities_of_run
+from ...store.lock import WATCHER, FolderBusy, hold, is_watched
+from ...store.manifest import Manifest
 from ...store.outdated import outdated_parts
 from ...store.staging import Staging
 from ...store.storage import Storage, absolute
-from ...text.errors import describe
-from ..planning.inputs import list_inputs
-from ..planning.watch import settled_inputs
+from ...text.errors import UsageError, describe
+from ..planning.feeds import Poll, feed_addresses, is_feed, poll_feeds, source_of
+from ..planning.inputs import Input, list_inputs
+from ..planning.watch import FileWatch
 from ..scoring.gold import failed_gate, label_warning
 from ..scoring.nightly import GoldCheck
 from ..scoring.predict import Cluster
 from .differences import settings_warning
 from .driver import Driver
-from .editing import advise_editor
+from .editing import advise_editor, check_new_corrections
 from .executors import choose_executor
 from .history import drift_warnings, recent_runs, run_folder
 from .reporting import Reports
 from .resolver import resolve_stored, resolving_for, settle_folder
 from .run import Run
 from .settings import ResolveSettings, RunSettings
-from .summary import Summary, describe_resolving, describe_run, summarize, write_summary
+from .summary import Summary, describe_resolving, describe_run, plural, summarize, write_summary
+from .watching import watch
 
 _log = logging.getLogger(__name__)
 
@@ -37,9 +43,9 @@ def run_night(settings: RunSettings, reports: Reports) -> bool:
     storage, output = Storage(settings.beam.flags), absolute(settings.output)
     reading, tagging = settings.tag_pass.reading, settings.tag_pass.tagging
     watches = settings.settle_seconds is not None
-    find_inputs = partial(
-        list_inputs, settings.inputs, storage, reading, output=output, may_be_empty=watches
-    )
+    feeds = feed_addresses([*filter(is_feed, settings.inputs)], storage)
+    paths = [*filterfalse(is_feed, settings.inputs)]
+    find_inputs = partial(list_inputs, paths, storage, reading, output=output, may_be_empty=watches)
     # All that can make the call a wrong one comes before the folder is touched.
     inputs = find_inputs()
     # A cluster's driver may have no GPU, so the gold is tagged where the articles are.
@@ -49,38 +55,52 @@ def run_night(settings: RunSettings, reports: Reports) -> bool:
         resolving_for(storage, None, settings)
     if tagging.runtime.device == "cuda" and not settings.beam.runner:
         pick_device("cuda")
-    with (
-        closing(choose_executor(settings.beam, settings.workers, settings.wave_units)) as executor,
-        open_for_writing(storage, output) as folder,
-    ):
-        reports.renew(folder)  # a takedown may have been interrupted
-        driver = Driver(folder, settings, executor)
-        finish = partial(_finish, folder, driver, settings=settings, gold=gold, reports=reports)
-        if settings.settle_seconds is None:
-            return finish(driver.plan(inputs))
-        _log.info("watching %s", ", ".join(settings.inputs))
-        with suppress(KeyboardInterrupt):  # the way to stop a watch, so no failure
-            batches = settled_inputs(find_inputs, settle_seconds=settings.settle_seconds)
-            for number, settled in enumerate(batches):
-                # An unchanged damaged file is tried again at the start, not with each arrival.
-                run = driver.plan(settled, retry=number == 0)
-                has_work = run.plan.tasks or run.plan.overwritten or number == 0
-                if has_work or outdated_parts(folder, run.resolving.resolve_id):
-                    finish(run)
-                else:
-                    driver.execute(run)  # it only records which files were touched or renamed
-        return True
+    executor = choose_executor(settings.beam, settings.workers, settings.wave_units)
+    finish = partial(_finish, settings=settings, gold=gold, reports=reports)
+
+    def night(settled: Sequence[Input], polls: Sequence[Poll], is_first: bool) -> Manifest:
+        with open_for_writing(storage, output, waits=True) as folder:
+            reports.renew(folder)
+            driver = Driver(folder, settings, executor)
+            # An unchanged damaged file is tried again at the start, not with each arrival.
+            run = driver.plan(settled, polls, retry=is_first)
+            has_work = run.plan.tasks or run.plan.overwritten or is_first
+            if has_work or outdated_parts(folder, run.resolving.resolve_id):
+                finish(folder, driver, run)
+            else:
+                driver.execute(run)  # it only records which files were touched or renamed
+            return folder.manifest
+
+    with closing(executor):
+        if settings.settle_seconds is not None:
+            with hold(storage, output, WATCHER), suppress(KeyboardInterrupt):  # the way to stop it
+                _log.info("watching %s", ", ".join([*paths, *map(source_of, feeds)]))
+                files = FileWatch(find_inputs, settings.settle_seconds)
+                watch(settings, storage, files, feeds, night)
+            return True
+        if is_watched(storage, output):
+            raise FolderBusy(output)
+        with open_for_writing(storage, output) as folder:
+            reports.renew(folder)  # a takedown may have been interrupted
+            polls = poll_feeds(feeds, {} if settings.reprocess else folder.manifest.feeds)
+            driver = Driver(folder, settings, executor)
+            run = driver.plan(inputs, polls)
+            down = [each for each in polls if each.fault]
+            run.warnings += [f"the feed {each.source} is down: {each.fault}" for each in down]
+            run.gates += ["every feed is down"] * (bool(polls) and down == polls)
+            return finish(folder, driver, run)
 
 
 def resolve_folder(settings: ResolveSettings, reports: Reports) -> None:
     storage = Storage(settings.beam.flags)
     with (
         closing(choose_executor(settings.beam, settings.workers, settings.wave_units)) as executor,
-        open_for_writing(storage, settings.output, create=False) as folder,
+        open_for_writing(storage, settings.output, create=False, waits=True) as folder,
     ):
         reports.renew(folder)
         run_id = ids.new_run_id(folder.manifest.run_id)
         run = Run(run_id=run_id, resolving=resolving_for(folder.storage, folder, settings))
+        run.warnings += check_new_corrections(folder, run.resolving)
         resolve_stored(folder, run, executor)
         settle_folder(folder, run)
         advise_editor(folder, run)
@@ -88,6 +108,8 @@ def resolve_folder(settings: ResolveSettings, reports: Reports) -> None:
     print(lines)
     for warning in warnings:
         _log.warning("warning: %s", warning)
+    if run.gates:
+        raise UsageError("\n".join(run.gates))
 
 
 def _finish(
@@ -123,6 +145,12 @@ def _finish(
             cause = "interrupted" if isinstance(error, KeyboardInterrupt) else describe(error)
             publish(summarize_run(error=cause))
         raise
+    on_cpu = sum(count for where, count in run.tally.tagged_on.items() if where.startswith("cpu"))
+    if on_cpu and settings.beam.runner and settings.tag_pass.tagging.runtime.device == "auto":
+        run.warnings.append(
+            f"the cluster tagged {plural(on_cpu, 'document')} on a CPU; "
+            "--device cuda makes that an error, and --device cpu accepts it"
+        )
     summary = summarize_run()
     summary["warnings"] += drift_warnings(summary, history)
     if metrics:
@@ -137,7 +165,7 @@ def _finish(
         if each != warning:
             _log.warning("warning: %s", each)
     for gate in summary["failed_gates"]:
-        _log.error("failed: %s", gate)
+        _log.error("failed: %s", next((own for own in run.gates if own.startswith(gate)), gate))
     if folder.manifest.unreported_since:
         with folder.commit(run.run_id) as change:
             change.note(unreported_since="", unreported_parts=[])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...store import ids
 from ...store.folder import Folder
+from ...store.identities.edits import PINS, IdentityEdits, as_pins, pin_rows, store_pins
 from ...store.ingest import ingest_resolved
 from ...store.outdated import note_corrections, outdated_documents, outdated_parts
 from ...store.parts import note_failures, note_resolved, part_key
@@ -13,7 +14,7 @@ from ...store.snapshot import Snapshot
 from ...store.staging import ShardRange, Staging
 from ...store.storage import Storage
 from ...text.errors import NerbeamError
-from ...transforms.resolving import choose_resolving, load_knowledge
+from ...transforms.resolving import choose_resolving, load_knowledge, with_pins
 from ...transforms.settings import Resolving
 from ...transforms.shards import PartUnit
 from ..graph import ResolveGraph
@@ -35,7 +36,11 @@ def resolving_for(
         gazetteers = settings.tag_pass.tagging.gazetteer_paths()
     else:  # the mentions keep their ids, so one that has gone is no reason to stop
         gazetteers = [*filter(storage.info, folder.manifest.gazetteers if folder else ())]
-    return choose_resolving(bases or (), corrections or None, gazetteers, storage)
+    resolving = choose_resolving(bases or (), corrections or None, gazetteers, storage)
+    if not (folder and corrections):
+        return resolving
+    rows = load_knowledge(resolving).corrections
+    return with_pins(resolving, as_pins(pin_rows(folder, rows, corrections)))
 
 
 def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:
@@ -49,12 +54,14 @@ def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:
     files = list(resolving.bases), list(resolving.gazetteers), resolving.corrections
     are_known = not corrected or resolve_id.partition(":")[2] in manifest.corrected_names
     remembered = manifest.bases, manifest.gazetteers, manifest.corrections
-    if untouched or not are_known or files != remembered:
+    pins = pin_rows(folder, load_knowledge(resolving).corrections, resolving.corrections or "")
+    if untouched or not are_known or files != remembered or not pins.equals(folder.read(PINS)):
         with folder.commit(run.run_id) as change:
             change.note(bases=files[0], gazetteers=files[1], corrections=files[2])
             for part in untouched:
                 note_resolved(change, part, resolve_id)
                 note_failures(change, part, failed=False)
+            store_pins(change, pins)
             note_corrections(change, resolve_id, corrected)
     units = {part: _unit(folder, part, run, keys) for part, keys in due.items() if keys != []}
     if not units:
@@ -78,9 +85,11 @@ def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:
 
 
 def settle_folder(folder: Folder, run: Run) -> None:
-    if not is_settled(folder):
+    edits = IdentityEdits.of(load_knowledge(run.resolving).corrections)
+    if not is_settled(folder, edits):
         with run.timing("entities"), folder.commit(run.run_id) as change:
-            settle(change)
+            settle(change, edits)
+        run.has_settled = True
 
 
 def finished_shards(staging: Staging, keys: Sequence[str]) -> dict[str, list[ShardRange]]:

@@ -23,9 +23,19 @@ class Run:
     """The parts that hold the rows that it tagged."""
     resolved_documents: int = 0
     """How many stored documents it resolved again."""
+    shrunk: set[str] = field(default_factory=set)
+    """The sources that have lost a record."""
+    left: int = 0
+    """How many of their articles no input holds any more."""
+    pruned: int = 0
+    has_settled: bool = False
     postponed: set[str] = field(default_factory=set)
     """The files that it left for the next run, because they kept changing or were moved."""
+    put_off: set[str] = field(default_factory=set)
+    """The files that it had to read a second time."""
     warnings: list[str] = field(default_factory=list)
+    gates: list[str] = field(default_factory=list)
+    """What fails the run, although its work is done."""
     identities: RunIdentities = field(default_factory=RunIdentities)
     suggestions: int = 0
     top_identities: list[dict[str, Any]] = field(default_factory=list)

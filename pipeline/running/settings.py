@@ -27,6 +27,9 @@ class RunSettings(ResolveSettings):
     tag_pass: TagPass
     input_root: str | None
     reprocess: bool
+    on_duplicate: str
+    prune: bool
+    poll_seconds: float
     commit_seconds: float
     max_rejects: float
     settle_seconds: float | None

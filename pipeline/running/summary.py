@@ -15,6 +15,7 @@ from ...store.parts import part_key
 from ...store.schemas import DUPLICATE, FORGOTTEN, FORMAT_VERSION
 from ...store.snapshot import Snapshot
 from ..graph import TagPass
+from ..planning.feeds import is_feed
 from .editing import SUGGESTIONS
 from .history import run_folder
 from .run import Run
@@ -23,6 +24,7 @@ Summary = dict[str, Any]
 
 _SOURCE_COUNTS = ("new", "changed", "retried", "reprocessed", "unchanged", "stale")
 _LISTED_FILES = 20
+_LISTED_REJECTS = 3
 _LISTED_WARNINGS = 20
 
 
@@ -73,7 +75,13 @@ def summarize(
     gates = [
         f"{source}: {cause}" for source, cause in list(run.tally.damaged.items())[:_LISTED_FILES]
     ]
+    if run.postponed & run.put_off:
+        gates.append(
+            f"{min(run.postponed & run.put_off)} was not stored: it changed during both reads"
+        )
     gates += _rejects_gate(snapshot, run, max_rejects)
+    # The rest of a gate may name people, whom a takedown could not find here.
+    gates += [gate.partition("\n")[0] for gate in run.gates]
     return {
         "format_version": FORMAT_VERSION,
         "nerbeam_version": version("nerbeam"),
@@ -98,6 +106,12 @@ def summarize(
             "tokens": run.tally.tokens,
             "mentions": labels.total(),
             "rejects": stages.total(),
+        },
+        "articles": {
+            "unchanged": run.tally.repeated,
+            "replaced": run.tally.replaced,
+            "left": run.left,
+            "pruned": run.pruned,
         },
         "identities": {"named": run.identities.named, "new": run.identities.new},
         "documents_by_language": dict(languages.most_common()),
@@ -129,10 +143,20 @@ def _rejects_gate(snapshot: Snapshot, run: Run, max_rejects: float) -> Iterator[
 
 def _warnings(run: Run) -> Iterator[str]:
     yield from run.warnings
-    if run.plan.copies:
+    # A feed drops its older items as a matter of course.
+    if run.left and not all(map(is_feed, run.shrunk)):
         yield (
-            f"{plural(run.plan.copies, 'new source')} with the content of an earlier one; "
-            "a copied file's documents are stored again"
+            f"{plural(run.left, 'article')} no longer in the input, and still stored; "
+            "--prune deletes them"
+        )
+    if run.tally.unlike:
+        yield (
+            f"{plural(run.tally.unlike, 'article')} with the id or URL of a different one; all stay"
+        )
+    if undated := [source for source, has_date in run.tally.dated.items() if not has_date]:
+        yield (
+            f"no article has a date in {plural(len(undated), 'file')}, such as {min(undated)}; "
+            "--date-field can name it"
         )
     if run.postponed:
         yield (
@@ -153,7 +177,7 @@ def describe_resolving(snapshot: Snapshot, run: Run) -> tuple[str, list[str]]:
     documents = plural(run.resolved_documents, "document")
     line = f"Run {run.run_id}: resolved {documents} in {seconds:.1f} s"
     lines = [line, *_top_identities(run)]
-    if not run.resolved_documents:
+    if not (run.resolved_documents or run.has_settled):
         lines = ["Nothing to resolve: the tables are up to date"]
     lines += [f"Tables: {snapshot.root}", *_suggestions(snapshot, run)]
     return "\n".join(lines), list(_warnings(run))
@@ -179,9 +203,13 @@ def describe_run(snapshot: Snapshot, run: Run, summary: Summary) -> str:
         f"Run {summary['run_id']}: {totals} in {summary['wall_seconds']:.1f} s",
         f"Sources: {states}",
     ]
+    if articles := [f"{count:,} {name}" for name, count in summary["articles"].items() if count]:
+        lines.append(f"Stored articles: {', '.join(articles)}")
+    shown = len(lines) + _LISTED_REJECTS
     columns = ["source", "position", "stage", "reason"]
     for rows in run_rows(snapshot, "rejects", summary["run_id"], summary["parts"], columns):
-        for row in rows.slice(0, max(0, 5 - len(lines))).to_pylist():
+        rows = rows.filter(pc.not_equal(rows["stage"], DUPLICATE))
+        for row in rows.slice(0, max(0, shown - len(lines))).to_pylist():
             place = (
                 row["source"] if row["position"] is None else "{source}:{position}".format(**row)
             )

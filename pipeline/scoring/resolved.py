@@ -1,4 +1,4 @@
-"""Evaluates what the resolve pass finds: links, posts and quotations."""
+"""Evaluates what the resolve pass finds: links, identities and facts."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -24,15 +24,20 @@ class GoldKind(NamedTuple):
 
 
 def _kinds() -> Iterator[GoldKind]:
+    from ...formats.gold.events import has_events
     from ...formats.gold.links import has_links, has_translations
+    from ...formats.gold.people import has_people
     from ...formats.gold.posts import has_posts
     from ...formats.gold.quotes import has_quotes
     from .links import evaluate_links, evaluate_translations
-    from .statements import score_posts, score_quotes
+    from .people import score_people
+    from .statements import score_events, score_posts, score_quotes
 
     yield GoldKind("links", has_links, evaluate_links)
     yield GoldKind("places across a translation", has_translations, evaluate_translations)
+    yield GoldKind("identities", has_people, score_people)
     yield GoldKind("posts", has_posts, score_posts)
+    yield GoldKind("events", has_events, score_events)
     yield GoldKind("quotations", has_quotes, score_quotes)
 
 

@@ -1,33 +1,66 @@
-"""Scores posts and quotations from raw text, for `nerbeam evaluate`."""
+"""Scores posts, quotations and events from raw text, for `nerbeam evaluate`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ...evaluation.counts import total
 from ...evaluation.metrics import Metrics
-from ...evaluation.statements import Judgement, count_passages, judge_posts, judge_speakers
+from ...evaluation.statements import (
+    Judgement,
+    count_passages,
+    judge_events,
+    judge_posts,
+    judge_speakers,
+)
+from ...formats.gold.events import read_events
 from ...formats.gold.posts import read_posts
 from ...formats.gold.quotes import read_quotes
-from ...knowledge.facts.posts import find_posts
-from ...knowledge.facts.quotes import find_quotes
+from ...knowledge.facts.events import ADVERSE_TYPES, EVENT_TYPES
+from ...knowledge.resolve import Knowledge, Resolution, resolve_document
+from ...knowledge.tagged import TaggedDocument
+from ...text.errors import UsageError
+from ...text.records import Document
 from .predict import tag_documents
 from .settings import EvaluationSettings
 
 
 def score_posts(files: Sequence[Path], settings: EvaluationSettings) -> Metrics:
     golds = [gold for file in files for gold in read_posts(file)]
-    tagged = tag_documents([gold.document for gold in golds], settings.tagging)
-    pairs = zip(golds, tagged, strict=True)
-    return _metrics([judge_posts(gold, each, find_posts(each)) for gold, each in pairs])
+    pairs = zip(golds, _resolved([each.document for each in golds], settings), strict=True)
+    return _metrics([judge_posts(gold, tagged, found.posts) for gold, (tagged, found) in pairs])
+
+
+def score_events(files: Sequence[Path], settings: EvaluationSettings) -> Metrics:
+    golds = [gold for file in files for gold in read_events(file)]
+    if unknown := {each.type for gold in golds for each in gold.events} - {*EVENT_TYPES}:
+        raise UsageError(f"{min(unknown)!r} is no type of event; use {', '.join(EVENT_TYPES)}")
+    pairs = [*zip(golds, _resolved([each.document for each in golds], settings), strict=True)]
+
+    def judged(types: Collection[str]) -> list[Judgement]:
+        return [judge_events(gold, tagged, found.events, types) for gold, (tagged, found) in pairs]
+
+    def scores(types: Collection[str]) -> Metrics:
+        return total(each.counts for each in judged(types)).scores()
+
+    by_type = {each: scores([each]) for each in EVENT_TYPES}
+    return {"adverse": scores(ADVERSE_TYPES), "types": by_type} | _metrics(judged(EVENT_TYPES))
+
+
+def _resolved(
+    documents: Sequence[Document], settings: EvaluationSettings
+) -> list[tuple[TaggedDocument, Resolution]]:
+    knowledge = Knowledge.open(settings.bases)
+    tagged = tag_documents(documents, settings.tagging)
+    return [(each, resolve_document(each, knowledge)) for each in tagged]
 
 
 def score_quotes(files: Sequence[Path], settings: EvaluationSettings) -> Metrics:
     golds = [gold for file in files for gold in read_quotes(file)]
-    tagged = tag_documents([gold.document for gold in golds], settings.tagging)
+    resolved = _resolved([each.document for each in golds], settings)
     judgements, passages = [], []
-    for gold, each in zip(golds, tagged, strict=True):
-        quotes = find_quotes(each, find_posts(each))
+    for gold, (each, found) in zip(golds, resolved, strict=True):
+        quotes = [quote for quote in found.quotes if quote.is_quoted]
         judgements.append(judge_speakers(gold, each, quotes))
         if gold.is_complete:
             passages.append(count_passages(gold, quotes))

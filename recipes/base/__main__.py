@@ -4,9 +4,10 @@ from pathlib import Path
 
 from nerbeam.knowledge.base.bases import BUNDLED_FILE
 from nerbeam.knowledge.base.index import write_index
-from nerbeam.knowledge.base.wikidata.items import CLASSES_FILE
+from nerbeam.knowledge.base.wikidata.scratch import CLASSES_FILE
 
 from .drafts import Drafts
+from .extra import add_extra
 from .listed import add_demonyms, add_lists
 from .names import finished_items
 from .organisations import add_brands, add_clubs, add_listed_companies, add_research_bodies
@@ -19,6 +20,7 @@ _LARGEST = 15_000_000
 # A later step may rename, place or rank what an earlier one added.
 _STEPS = (
     add_wikidata,
+    add_extra,
     add_regions,
     add_countries,
     add_demonyms,

@@ -2,7 +2,7 @@
 
 No list holds a Wikidata id. A row takes the id of the item that has its English name, and
 otherwise gets an id of our own. `as` names that item where the sources call it something else,
-after `*` if the other steps leave it out, and is `-` where the item of that name is another
+after `*` if the other steps may leave it out, and is `-` where the item of that name is another
 thing. An alias after `~` is a short name. Renaming a row with an id of ours changes that id.
 """
 
@@ -44,7 +44,8 @@ def add_lists(drafts: Drafts) -> None:
         for row in _rows(file):
             country = drafts.countries[row["country"]] if row["country"] else None
             if row["as"].startswith("*"):
-                kb_id = drafts.left_out[row["as"][1:]]
+                name = row["as"][1:]
+                kb_id = drafts.left_out.get(name) or known[loose_key(name)][0].kb_id
             else:
                 same = _same_item(row, label, country, known)
                 kb_id = same.kb_id if same else _own_id(row)

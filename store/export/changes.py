@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ...text.records import FIELDS
 from ..arrow import look_up, only, without
-from ..identities.links import SettledIds, read_settled_ids
+from ..identities.links import SETTLED_TABLES, SettledIds, read_settled_ids
 from ..parts import part_key, part_numbers
 from ..schemas import FACT_TABLES, RESOLVE_TABLES
 from ..snapshot import Snapshot
@@ -102,7 +102,7 @@ class Changes:
             for rows in snapshot.batches(part_key(table, part)):
                 rows = rows if wanted is None else only(rows, "doc_key", own)
                 # A part that has just been resolved again does not have its published ids yet.
-                if table == "links" and part in snapshot.manifest.unsettled_parts:
+                if table in SETTLED_TABLES and part in snapshot.manifest.unsettled_parts:
                     rows = self._settled_ids.applied_to(rows)
                 yield rows
 

@@ -33,6 +33,8 @@ _INDEXED = frozenset(
     """doc_key entity_id canonical_id merged_into identity_id person_mention_id speaker_mention_id
     subject_mention_id office_id""".split()
 )
+_LACKS_IDENTITY = """SELECT FROM pg_class
+WHERE oid = %s::regclass AND relreplident = 'd' AND pg_has_role(relowner, 'USAGE')"""
 _NOT_IN_JSONB = re.compile(r"(\\\\)|\\u0000|[\ud800-\udfff]")
 
 _log = logging.getLogger(__name__)
@@ -101,6 +103,9 @@ def _write_state(cursor: Cursor, state: _State, *, is_current: bool) -> None:
         columns = "format_version integer, folder_id text, run_id text"
         cursor.execute(f"CREATE TABLE IF NOT EXISTS {_STATE} ({columns})")
         _add_columns(cursor, _STATE, ["tables text[]", "with_text boolean"])
+    # A publication of all tables forbids deletes from one that has no key.
+    if cursor.execute(_LACKS_IDENTITY, [_STATE]).rowcount:
+        cursor.execute(f"ALTER TABLE {_STATE} REPLICA IDENTITY FULL")
     cursor.execute(f"DELETE FROM {_STATE}")
     cursor.execute(f"INSERT INTO {_STATE} VALUES (%s, %s, %s, %s, %s)", state)
 

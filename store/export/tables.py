@@ -28,11 +28,13 @@ TABLES = {
     "entities": _exported("entities", "entity_id"),
     "identities": _exported("identities", "identity_id"),
     "links": _exported("links", "mention_id", but="sense_id"),
+    "stories": _exported("stories", "doc_key"),
     **{name: _exported(name, f"{singular(name)}_id") for name in FACT_TABLES},
+    "tenures": _exported("tenures", "tenure_id"),
 }
 WITH_TEXT = {
     "documents": _exported("documents", "doc_key", f"{_DOCUMENT} lead text metadata"),
     "sentences": _exported("sentences", _PLACE, f"{_PLACE} start_char end_char text"),
 }
 # The rows of these have no `run_id`, so the keys of those that changed are kept.
-CHANGE_LOGS = {"entities": "_entity_changes"}
+CHANGE_LOGS = {"entities": "_entity_changes", "tenures": "_tenure_changes"}

@@ -1,10 +1,11 @@
 """Changes as N-Triples, and the deletes, which triples cannot state, as SPARQL Update."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
 
+from ..identities.links import SETTLED_TABLES
 from ..schemas import FACT_TABLES, RESOLVE_TABLES, SCHEMAS, singular
 from .changes import Changes
 from .tables import CHANGE_LOGS, TABLES
@@ -50,9 +51,9 @@ _ESCAPES = {code: f"\\u{code:04X}" for code in [*range(32), 0x7F, 0x85, 0x2028, 
 
 def triples(changes: Changes) -> Iterator[str]:
     for name, table in changes.tables.items():
-        kind = singular(name)
+        kind = _kind(name)
         for row in changes.upserted(name):
-            own_id = row[table.key[0]] if name == "links" else row.pop(table.key[0])
+            own_id = row[table.key[0]] if name in SETTLED_TABLES else row.pop(table.key[0])
             subject = _resource(kind, own_id)
             yield f"{subject} {_TYPE} <{_OURS}{kind.title()}> ."
             if name == "identities":
@@ -72,19 +73,29 @@ def triples(changes: Changes) -> Iterator[str]:
 def sparql_deletes(changes: Changes) -> Iterator[str]:
     """Removes what has gone, and the old triples of all that is sent again."""
     _, removed = changes.deleted("documents")
-    for key in removed:
-        document = _resource("document", key)
-        yield f"DELETE WHERE {{ ?row ?link {document} ; ?p ?o }} ;"
-        yield f"DELETE WHERE {{ {document} ?p ?o }} ;"
-    kinds = [singular(name).title() for name in changes.tables if name in RESOLVE_TABLES]
-    for key in sorted(changes.resolved()):
-        document = _resource("document", key)
-        for kind in kinds:
-            yield f"DELETE WHERE {{ ?row ?link {document} ; a <{_OURS}{kind}> ; ?p ?o }} ;"
+    of_document = f"?row <{_PROV}wasDerivedFrom> ?document"
+    yield from _delete(f"{of_document} ; ?p ?o", "?document", "document", removed)
+    kinds = [f"<{_OURS}{_kind(name).title()}>" for name in changes.tables if name in RESOLVE_TABLES]
+    pattern = f"{of_document} ; a ?kind ; ?p ?o FILTER (?kind IN ({', '.join(kinds)}))"
+    yield from _delete(pattern, "?document", "document", sorted(changes.resolved()))
+    yield from _delete("?row ?p ?o", "?row", "document", removed)
     for name in (each for each in changes.tables if each in (*CHANGE_LOGS, "identities")):
         replaced = (row[TABLES[name].key[0]] for row in changes.upserted(name))
-        for key in [*changes.deleted(name)[1], *replaced]:
-            yield f"DELETE WHERE {{ {_resource(singular(name), key)} ?p ?o }} ;"
+        keys = [*changes.deleted(name)[1], *replaced]
+        yield from _delete("?row ?p ?o", "?row", singular(name), keys)
+
+
+def _delete(pattern: str, variable: str, kind: str, keys: Sequence[str]) -> Iterator[str]:
+    """One operation for all the keys, since a parser may recurse for each operation."""
+    if keys:
+        yield f"DELETE {{ ?row ?p ?o }} WHERE {{ VALUES {variable} {{"
+        yield from (_resource(kind, key) for key in keys)
+        yield f"}} {pattern} }} ;"
+
+
+def _kind(table: str) -> str:
+    """A row of `stories` is one article's copy of a story."""
+    return "copy" if table == "stories" else singular(table)
 
 
 def _resource(kind: str, own_id: str) -> str:

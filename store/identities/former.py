@@ -21,7 +21,7 @@ WHERE left(identity_id, {NAME_DIGITS}) IN (
 )
 """
 _GONE = """
-SELECT DISTINCT sense_id, coalesce(settled_id, identity_id) AS identity_id
+SELECT DISTINCT sense_id, coalesce(grouped_id, settled_id, identity_id) AS identity_id
 FROM published ANTI JOIN written USING (sense_id) WHERE kb_id IS NULL
 """
 

@@ -12,7 +12,7 @@ from ..sql import query
 
 _LISTED = 20
 _ORDER = [("story_count", "descending"), ("mention_count", "descending"), ("name", "ascending")]
-_COLUMNS = ["label", "name", "aliases", "kb_id", "mention_count", "story_count"]
+_COLUMNS = ["identity_id", "label", "name", "aliases", "kb_id", "mention_count", "story_count"]
 
 
 def top_identities(snapshot: Snapshot, count: int) -> list[dict[str, Any]]:

@@ -48,8 +48,12 @@ def own_story_id(doc_key: str) -> str:
 
 
 def read_sense(stored: str) -> Sense:
-    *fields, (walks, bodies, places, topic) = json.loads(stored)
-    return Sense._make([*fields, Evidence(tuple(walks), tuple(bodies), tuple(places), topic)])
+    """Of an earlier format, only the name is known."""
+    *fields, evidence = json.loads(stored)
+    if len(evidence) != len(Evidence._fields):
+        return Sense._make([*fields[:7], False, "", "", Evidence()])
+    own = (tuple(each) if isinstance(each, list) else each for each in evidence)
+    return Sense._make([*fields, Evidence._make(own)])
 
 
 def _settled(row: Row) -> tuple[int | None, ...]:
@@ -76,8 +80,15 @@ def _sense_rows(doc_key: str, tagged: TaggedDocument, resolution: Resolution) ->
             "name_id": _name_id(label, spelling),
             "mention_count": counts[label, sense, spelling],
         }
-        described = _spelling_columns(sense, meaning.item, *_shown(meaning, sense), spelling)
+        series = meaning.series and first_id(meaning.series.sense)
+        described = _spelling_columns(
+            sense, meaning.item, *_shown(meaning, sense), spelling, series
+        )
         rows.append(described | document | written)
+    for each in dict.fromkeys(filter(None, (each.series for each in firsts.values()))):
+        rank = LISTED if each.item else _PARTIAL
+        described = _spelling_columns(each.sense, each.item, each.name, rank, None)
+        rows.append(described | document | {"mention_count": 0})
     for item in resolution.related:
         shown = (item.name, LISTED) if item.name else (item.kb_id, _BARE_ID)
         described = _spelling_columns(item_sense(item), item, *shown, None)
@@ -87,10 +98,17 @@ def _sense_rows(doc_key: str, tagged: TaggedDocument, resolution: Resolution) ->
 
 @lru_cache(maxsize=20_000)
 def _spelling_columns(
-    sense: Sense, item: Item | None, shown: str, rank: int, spelling: str | None
+    sense: Sense,
+    item: Item | None,
+    shown: str,
+    rank: int,
+    spelling: str | None,
+    series: str | None = None,
 ) -> Row:
     own = sense_columns(sense)
     described = _item_columns(item) | {"shown": shown, "rank": rank, "spelling": spelling}
+    if series:
+        described["part_of"] = series
     return own | described | {"spelling_id": short_hash(own["sense_id"], *described.values())}
 
 
@@ -117,6 +135,7 @@ def sense_columns(sense: Sense) -> Row:
         "sense": stored,
         "identity_id": first_id(sense),
         "label": sense.label,
+        "own_joined_by": sense.joined_by,
     }
 
 

@@ -13,12 +13,13 @@ The steps share these temporary tables:
 - `assigned`: the id that each touched sense now has.
 """
 
-from ..arrow import with_column
+from ..arrow import strings, with_column
 from ..change import Change
 from ..parts import part_key, part_numbers
 from ..schemas import SCHEMAS
 from ..sql import Queries, query
 from .assigning import assign_ids
+from .edits import IdentityEdits
 from .former import claim_former_ids
 from .links import update_links
 from .spellings import gather_spellings, record_spellings, view_spellings
@@ -26,18 +27,19 @@ from .stories import regroup_stories
 from .table import update_identities
 
 
-def settle_identities(change: Change, *, everything: bool) -> None:
+def settle_identities(change: Change, edits: IdentityEdits, *, everything: bool) -> None:
     parts = list(part_numbers(change)) if everything else change.manifest.unsettled_parts
-    if not parts:
+    if not parts and edits.pairs == change.manifest.identity_edits:
         return
     with query(change) as sql:
         for table in ("_senses", "_settled_documents"):
             sql.view(table, table)
         view_spellings(sql)
         _compare_documents(change, sql, parts, everything)
+        _register_edits(change, sql, edits)
         gather_spellings(sql)
         claim_former_ids(change, sql)
-        assign_ids(sql)
+        assign_ids(sql, edits)
         record_spellings(change, sql)
         update_links(change, sql, parts)
         update_identities(change, sql)
@@ -51,6 +53,23 @@ def resend_part(change: Change, part: int) -> None:
     """The part's rows are replaced before they were settled. An export may have sent them."""
     key = part_key("_settled_documents", part)
     change.rewrite(key, lambda rows: with_column(rows, "rows_hash", 0))
+
+
+def _register_edits(change: Change, sql: Queries, edits: IdentityEdits) -> None:
+    """Make `merges`, and `edited_ids` of the identities whose corrections have changed."""
+    sql.view("identities", "identities")
+    before = IdentityEdits(change.manifest.identity_edits)
+    # One that an editor's merge retired is still grouped under its own id.
+    retired = sql.run(
+        """SELECT identity_id, merged_into FROM identities
+        WHERE list_contains(?::VARCHAR[], identity_id) AND merged_into IS NOT NULL""",
+        [sorted(edits.ids - before.targets({}).keys())],
+    )
+    targets = edits.targets(dict(retired))
+    sql.register("merges", merged_id=strings(targets), target_id=strings(targets.values()))
+    changed = {*map(tuple, edits.pairs)} ^ {*map(tuple, before.pairs)}
+    sql.register("edited_ids", own_id=strings(own for _, *pair in changed for own in pair))
+    change.note(identity_edits=edits.pairs)
 
 
 def _compare_documents(change: Change, sql: Queries, parts: list[int], everything: bool) -> None:

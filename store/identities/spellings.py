@@ -47,17 +47,27 @@ _GATHERING = [
     """CREATE TEMP TABLE bridges AS
     SELECT block_id, bridge_id FROM _spellings WHERE bridge_id IS NOT NULL
     UNION SELECT block_id, bridge_id FROM arrived WHERE bridge_id IS NOT NULL""",
+    # Identities that an editor merged are counted together, so their blocks are redone together.
+    """CREATE TEMP TABLE edited AS
+    SELECT block_id, (hash(coalesce(target_id, own_id)) >> 1)::BIGINT AS bridge_id, own_id FROM (
+        SELECT block_id, coalesce(grouped_id, settled_id, identity_id) AS own_id FROM _spellings
+        UNION ALL SELECT block_id, identity_id FROM arrived
+    ) LEFT JOIN merges ON merged_id = own_id
+    WHERE own_id IN (SELECT unnest([merged_id, target_id]) FROM merges UNION FROM edited_ids)
+    GROUP BY ALL""",
     """CREATE TEMP TABLE touched AS
-    WITH RECURSIVE reached AS (
+    WITH RECURSIVE ties AS (FROM bridges UNION SELECT block_id, bridge_id FROM edited),
+    reached AS (
         (SELECT block_id FROM arrived
+         UNION SELECT block_id FROM edited WHERE own_id IN (FROM edited_ids)
          UNION SELECT block_id FROM _spellings SEMI JOIN delta USING (spelling_id))
         UNION SELECT far.block_id
-        FROM reached JOIN bridges near USING (block_id) JOIN bridges far USING (bridge_id)
+        FROM reached JOIN ties near USING (block_id) JOIN ties far USING (bridge_id)
     )
     FROM reached""",
     "CREATE TEMP TABLE published AS FROM _spellings SEMI JOIN touched USING (block_id)",
     """CREATE TEMP TABLE written AS
-    SELECT known.* EXCLUDE (settled_id) REPLACE (
+    SELECT known.* EXCLUDE (settled_id, grouped_id, joined_by, probable_id, odds) REPLACE (
         (coalesce(known.uses, 0) + coalesce(delta.uses, 0))::BIGINT AS uses,
         (coalesce(known.mention_count, 0) + coalesce(delta.mention_count, 0))::BIGINT
             AS mention_count
@@ -69,12 +79,13 @@ _GATHERING = [
     # A name that has gained another sense, by a correction or a new base, brings its id along.
     """CREATE TEMP TABLE moved AS
     SELECT doc, now.part, now.sense_id, now.identity_id AS first_id,
-        coalesce(settled_id, published.identity_id) AS identity_id
+        coalesce(grouped_id, settled_id, published.identity_id) AS identity_id
     FROM old_senses SEMI JOIN changed USING (doc) JOIN published USING (spelling_id)
     JOIN now_senses now USING (doc, name_id) WHERE now.sense_id <> published.sense_id""",
     """CREATE TEMP TABLE claims AS
     SELECT sense_id, identity_id, sum(uses)::BIGINT AS articles FROM (
-        SELECT sense_id, coalesce(settled_id, identity_id) AS identity_id, uses FROM published
+        SELECT sense_id, coalesce(grouped_id, settled_id, identity_id) AS identity_id, uses
+        FROM published
         UNION ALL SELECT sense_id, identity_id, 1 FROM moved
     ) GROUP BY ALL""",
     "DROP TABLE delta; DROP TABLE arrived",
@@ -94,7 +105,8 @@ def record_spellings(change: Change, sql: Queries) -> None:
     rows = f"""
         FROM {"_spellings" if is_whole else "recent_spellings"} ANTI JOIN touched USING (block_id)
         UNION ALL BY NAME
-        SELECT written.*, nullif(assigned.identity_id, written.identity_id) AS settled_id
+        SELECT written.*, nullif(assigned.identity_id, written.identity_id) AS settled_id,
+            nullif(grouped_id, assigned.identity_id) AS grouped_id, joined_by, probable_id, odds
         FROM written JOIN assigned USING (sense_id)"""
     with change.writer(_ALL if is_whole else _RECENT) as writer:
         for batch in sql.batches(rows):

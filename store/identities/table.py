@@ -29,7 +29,8 @@ _NAMED = f"""
 CREATE TEMP TABLE named AS
 WITH shown AS (
     SELECT identity, shown, written.identity_id = assigned.identity_id AS is_own,
-        if(rank = {LISTED} AND NOT is_own, 0, rank) AS place,
+        if(rank = {LISTED} AND NOT is_own OR grouped_id <> assigned.identity_id, 0, rank)
+            AS place,
         sum(uses) AS articles, sum(mention_count) AS mention_count
     FROM written JOIN assigned USING (sense_id) GROUP BY ALL
 )
@@ -39,13 +40,20 @@ FROM shown GROUP BY ALL
 """
 _LIVING = f"""
 CREATE TEMP TABLE living AS
-WITH described AS (
+WITH labelled AS (
+    SELECT identity, first(label ORDER BY articles DESC, label) AS commonest FROM (
+        SELECT identity, label, sum(uses) AS articles
+        FROM written JOIN assigned USING (sense_id) GROUP BY ALL
+    ) GROUP BY ALL
+), described AS (
     SELECT identity, any_value(assigned.identity_id) AS identity_id,
-        coalesce(min(label) FILTER (written.identity_id = assigned.identity_id), min(label))
-            AS label,
+        coalesce(
+            min(label) FILTER (kb_id IS NOT NULL AND written.identity_id = assigned.identity_id),
+            any_value(commonest)
+        ) AS label,
         min(COLUMNS('^(kb_id|name_vi|name_en|part_of|successor_id)$'))
-            FILTER (written.identity_id = assigned.identity_id)
-    FROM written JOIN assigned USING (sense_id) GROUP BY identity
+            FILTER (written.identity_id = assigned.identity_id OR kb_id IS NULL)
+    FROM written JOIN assigned USING (sense_id) JOIN labelled USING (identity) GROUP BY identity
 ), others AS (
     SELECT identity, spelling, sum(uses) AS articles
     FROM written JOIN assigned USING (sense_id) JOIN named USING (identity)

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from typing import IO
 
 from ...text.errors import UsageError
 from .local import LocalDisk
 from .paths import NO_STAMP, FileInfo, absolute, is_remote, local_info
-from .remote import BeamStore
+from .remote import BeamStore, RemoteStore
 
 __all__ = ["NO_STAMP", "FileInfo", "Storage", "absolute", "is_remote", "local_info"]
 
@@ -66,20 +65,30 @@ class Storage:
         """Every file under a folder, if it exists. `enter` prunes local subfolders."""
         return self._home(folder).files(folder, enter)
 
-    def _home(self, path: str) -> LocalDisk | BeamStore:
+    def erase_old_versions(self, folder: str) -> str | None:
+        """Delete what a bucket has kept of replaced files. Says so if it keeps some regardless."""
+        return self._store(folder).erase_old_versions(folder) if is_remote(folder) else None
+
+    def _home(self, path: str) -> LocalDisk | RemoteStore:
         return self._store(path) if is_remote(path) else LocalDisk()
 
-    def _store(self, url: str) -> BeamStore:
+    def _store(self, url: str) -> RemoteStore:
         with _CONNECTING:
             return _connect(url.partition(":")[0], self.beam_flags)
 
 
 @cache
-def _connect(scheme: str, beam_flags: tuple[str, ...]) -> BeamStore:
-    if scheme != "s3":
-        return BeamStore(scheme, beam_flags)
-    if not find_spec("boto3"):
-        raise UsageError("install nerbeam's `aws` extra to use s3:// paths")
-    from .s3 import S3Store
+def _connect(scheme: str, beam_flags: tuple[str, ...]) -> RemoteStore:
+    try:
+        if scheme == "s3":
+            from .s3 import S3Store
 
-    return S3Store(beam_flags)
+            return S3Store(beam_flags)
+        if scheme == "gs":
+            from .gcs import GcsStore
+
+            return GcsStore(beam_flags)
+    except ImportError as error:
+        extra = "aws" if scheme == "s3" else "gcp"
+        raise UsageError(f"install nerbeam's `{extra}` extra to use {scheme}:// paths") from error
+    return BeamStore(scheme, beam_flags)

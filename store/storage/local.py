@@ -9,6 +9,8 @@ from typing import IO
 
 from .paths import FileInfo, local_info, with_slashes
 
+_OPEN = "/proc/self/fd"
+
 
 class LocalDisk:
     def open(self, path: str) -> IO[bytes]:
@@ -23,7 +25,7 @@ class LocalDisk:
     @contextmanager
     def create(self, path: str) -> Iterator[IO[bytes]]:
         with _partial_beside(path) as partial:
-            with _durable(partial) as file:
+            with _unnamed_until_whole(partial) as file:
                 yield file
             self.move(partial, path)
 
@@ -97,7 +99,23 @@ def _partial_beside(path: str) -> Iterator[str]:
 
 
 @contextmanager
-def _durable(path: str) -> Iterator[IO[bytes]]:
+def _unnamed_until_whole(path: str) -> Iterator[IO[bytes]]:
+    """So that a killed export leaves no text behind, where the system has nameless files."""
+    try:
+        flags = os.O_TMPFILE | os.O_WRONLY
+        descriptor = os.open(os.path.dirname(path), flags, 0o666) if os.path.isdir(_OPEN) else None
+    except (AttributeError, OSError):
+        descriptor = None
+    with _durable(path if descriptor is None else descriptor) as file:
+        yield file
+        if descriptor is not None:
+            file.flush()
+            # Python follows the link only if it is given a folder's descriptor too.
+            os.link(f"{_OPEN}/{descriptor}", path, src_dir_fd=descriptor, follow_symlinks=True)
+
+
+@contextmanager
+def _durable(path: str | int) -> Iterator[IO[bytes]]:
     with open(path, "wb") as file:
         yield file
         file.flush()

@@ -4,31 +4,35 @@ Beam's own file system builds a client for each call, has no conditional write, 
 file as a multipart upload with no parts, which AWS refuses.
 """
 
-import io
-from collections.abc import Callable, Iterator, Sequence
+import hashlib
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from apache_beam.io.aws.s3io import S3IO
+from apache_beam.options.pipeline_options import PipelineOptions
 from botocore.exceptions import ClientError
+from smart_open.s3 import Reader
 
-from .paths import FileInfo, remote_info
-from .remote import BeamStore
+from .bucket import BucketStore, bucket_and_key
+from .paths import FileInfo
 
-_READ_BYTES = 4 << 20
 _KEYS_PER_DELETE = 1000
+_CONFLICT_PAUSES = (0.1, 0.3, 1, 3)
 
 
-class S3Store(BeamStore):
+class S3Store(BucketStore):
     def __init__(self, beam_flags: Sequence[str]) -> None:
-        super().__init__("s3", beam_flags)
         # Beam makes the client, so that its --s3_ flags count.
-        self._client: Any = S3IO(options=self.options).client.client
+        self._client: Any = S3IO(options=PipelineOptions(list(beam_flags))).client.client
 
     def open(self, path: str) -> IO[bytes]:
+        """The reader goes on where a body breaks off, and only within the same version."""
         with _as_file_errors(path):
-            size = self._client.head_object(**_place(path))["ContentLength"]
-        return io.BufferedReader(_RangeReader(self._client, path, size), _READ_BYTES)
+            same = {"IfMatch": self._client.head_object(**_place(path))["ETag"]}
+        options = {"client": self._client, "client_kwargs": {"S3.Client.get_object": same}}
+        return cast(IO[bytes], Reader(*bucket_and_key(path), defer_seek=True, **options))
 
     def info(self, path: str) -> FileInfo | None:
         try:
@@ -36,87 +40,96 @@ class S3Store(BeamStore):
                 head = self._client.head_object(**_place(path))
         except FileNotFoundError:
             return None
-        return remote_info(path, head["ContentLength"], head["LastModified"].timestamp())
+        return _info(path, head["ContentLength"], head)
 
     def _upload(self, content: IO[bytes], path: str) -> None:
         self._client.upload_fileobj(content, **_place(path))
 
     def write_if_absent(self, path: str, content: bytes) -> None:
-        try:
-            with _as_file_errors(path):
+        for pause in (*_CONFLICT_PAUSES, None):
+            try:
                 self._client.put_object(**_place(path), Body=content, IfNoneMatch="*")
-        except FileExistsError:
-            # If the answer to our own write was lost, boto3 sent it again.
-            with self.open(path) as file:
-                if file.read() != content:
+                return
+            except ClientError as error:
+                if _status(error) == 412:
+                    self._check_own(path, content)
+                    return
+                if _status(error) == 501:  # some other servers have no conditional writes
+                    super().write_if_absent(path, content)
+                    return
+                # A 409 means that another request on this key was under way.
+                if _status(error) != 409 or pause is None:
                     raise
-        except ClientError as error:
-            if _status(error) != 501:  # some other servers have no conditional writes
-                raise
-            super().write_if_absent(path, content)
+                time.sleep(pause)
 
     def copy(self, source: str, target: str) -> None:
         with _as_file_errors(source):
             self._client.copy(_place(source), **_place(target))
 
     def delete(self, paths: Sequence[str]) -> None:
-        for start in range(0, len(paths), _KEYS_PER_DELETE):
-            places = [*map(_place, paths[start : start + _KEYS_PER_DELETE])]
-            keys = {"Objects": [{"Key": each["Key"]} for each in places], "Quiet": True}
-            answer = self._client.delete_objects(Bucket=places[0]["Bucket"], Delete=keys)
-            for refusal in answer.get("Errors", ()):
-                raise PermissionError(f"{refusal['Key']} was not deleted: {refusal['Message']}")
+        keys = [{"Key": bucket_and_key(path)[1]} for path in paths]
+        for refusal in self._delete(bucket_and_key(paths[0])[0], keys):
+            raise PermissionError(f"{refusal['Key']} was not deleted: {refusal['Message']}")
 
-    def files(self, folder: str, enter: Callable[[str], bool]) -> list[FileInfo]:
-        bucket, prefix = _place(f"{folder}/").values()
-        pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
-        return [
-            remote_info(
-                f"s3://{bucket}/{each['Key']}", each["Size"], each["LastModified"].timestamp()
+    def erase_old_versions(self, folder: str) -> str | None:
+        bucket, prefix = bucket_and_key(f"{folder}/")
+        try:
+            listing = self._client.get_paginator("list_object_versions")
+            old = [
+                {"Key": each["Key"], "VersionId": each["VersionId"]}
+                for page in listing.paginate(Bucket=bucket, Prefix=prefix)
+                for each in page.get("Versions", ())
+                if not each["IsLatest"]
+            ]
+        except ClientError as error:
+            if _status(error) not in (403, 501):
+                raise
+            return (
+                f"the versions in {folder} cannot be listed; if the bucket keeps any, they hold "
+                "the text until you allow s3:ListBucketVersions and forget the article again"
             )
-            for page in pages
-            for each in page.get("Contents", ())
-            if not each["Key"].endswith("/")
-        ]
+        if not (refused := [*self._delete(bucket, old)]):
+            return None
+        return (
+            f"{len(refused):,} old versions in {folder} may still hold the text, "
+            f"{self._kept_until(bucket, refused)}: {refused[0]['Message']}"
+        )
+
+    def _kept_until(self, bucket: str, refused: Sequence[Mapping[str, str]]) -> str:
+        try:
+            locks = (
+                self._client.get_object_retention(
+                    Bucket=bucket, Key=each["Key"], VersionId=each["VersionId"]
+                )
+                for each in refused
+            )
+            return f"until {max(each['Retention']['RetainUntilDate'] for each in locks):%Y-%m-%d}"
+        except (ClientError, KeyError):
+            return "until they may be deleted and you forget the article again"
+
+    def _delete(self, bucket: str, keys: Sequence[Mapping[str, str]]) -> Iterator[dict[str, str]]:
+        """Gives the refusals."""
+        for start in range(0, len(keys), _KEYS_PER_DELETE):
+            some = {"Objects": keys[start : start + _KEYS_PER_DELETE], "Quiet": True}
+            yield from self._client.delete_objects(Bucket=bucket, Delete=some).get("Errors", ())
+
+    def _listed(self, prefix: str) -> Iterator[FileInfo]:
+        bucket, key = bucket_and_key(prefix)
+        listing = self._client.get_paginator("list_objects_v2")
+        for page in listing.paginate(Bucket=bucket, Prefix=key):
+            for each in page.get("Contents", ()):
+                yield _info(f"s3://{bucket}/{each['Key']}", each["Size"], each)
 
 
-class _RangeReader(io.RawIOBase):
-    def __init__(self, client: Any, path: str, size: int) -> None:
-        self._client, self._path, self._size = client, path, size
-        self._position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._next(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-    def readall(self) -> bytes:
-        return self._next(self._size)
-
-    def _next(self, count: int) -> bytes:
-        end = min(self._position + count, self._size)
-        if end <= self._position:
-            return b""
-        with _as_file_errors(self._path):
-            wanted = f"bytes={self._position}-{end - 1}"
-            data: bytes = self._client.get_object(**_place(self._path), Range=wanted)["Body"].read()
-        self._position += len(data)
-        return data
+def _info(path: str, size: int, stated: Mapping[str, Any]) -> FileInfo:
+    digest = hashlib.sha256(stated["ETag"].strip('"').encode()).digest()
+    # A listing may have milliseconds, and HEAD never does.
+    seconds = int(stated["LastModified"].timestamp())
+    return FileInfo(path, size, seconds, int.from_bytes(digest[:7]))
 
 
 def _place(url: str) -> dict[str, str]:
-    bucket, _, key = url.removeprefix("s3://").partition("/")
-    return {"Bucket": bucket, "Key": key}
+    return dict(zip(("Bucket", "Key"), bucket_and_key(url), strict=True))
 
 
 def _status(error: Any) -> int:
@@ -130,6 +143,4 @@ def _as_file_errors(url: str) -> Iterator[None]:
     except ClientError as error:
         if _status(error) == 404:
             raise FileNotFoundError(2, "No such file", url) from error
-        if _status(error) in (409, 412):
-            raise FileExistsError(url) from error
         raise

@@ -57,7 +57,7 @@ def test_arrow_and_duckdb_read_each_table_even_when_empty(run, tmp_path, out, co
         assert ours.column_names == theirs.column_names == SCHEMAS[table].names
         assert len(ours) == len(theirs)
         for file in (out / table).iterdir():
-            assert pq.read_metadata(file).metadata[b"nerbeam.format_version"] == b"2"
+            assert pq.read_metadata(file).metadata[b"nerbeam.format_version"] == b"3"
     assert len(rows(out, "documents")) == count
 
 

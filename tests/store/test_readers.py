@@ -11,17 +11,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from nerbeam.store import parts
-from nerbeam.store.arrow import strings
 from nerbeam.store.export.changes import Changes
 from nerbeam.store.export.jsonl import json_lines
 from nerbeam.store.folder import Folder, open_for_writing
 from nerbeam.store.ids import new_run_id
-from nerbeam.store.parts import PartAppender, part_numbers, remove_sources
+from nerbeam.store.parts import PartAppender, part_key, part_numbers, remove_documents
 from nerbeam.store.rows import tag_tables
 from nerbeam.store.snapshot import open_for_reading, read_whole
 from nerbeam.store.storage import Storage
 from nerbeam.store.storage.local import LocalDisk
-from nerbeam.store.takedown import forget
+from nerbeam.store.takedown import Request, forget
 from nerbeam.text.errors import NerbeamError
 from nerbeam.text.records import Article, Document, Mention
 from tests.helpers import every_byte, rows
@@ -39,7 +38,8 @@ def replace_source(folder, number):
     ]
     with folder.commit(run_id := new_run_id(folder.manifest.run_id)) as change:
         for part in part_numbers(change)[-1:]:
-            remove_sources(change, part, strings(["a"]))
+            keys = change.read(part_key("_records", part))["doc_key"].to_pylist()
+            remove_documents(change, part, keys)
         articles = [Article(each, mentions=[LAN]) for each in documents]
         tables = tag_tables(articles, [], config_id="", run_id=run_id, words=False)
         with PartAppender(change, "") as appender:
@@ -75,7 +75,7 @@ def test_two_hundred_commits(out, monkeypatch):
                 replace_source(folder, number)
                 if number % 20 == 0:
                     with folder.commit(folder.manifest.run_id) as change:
-                        forget(change, [f"{number}-0"])
+                        forget(change, Request(doc_ids=[f"{number}-0"]))
         finally:
             ended.set()
     assert len(counts.result()) > 20 and min(counts.result()) > 0
@@ -97,7 +97,7 @@ def test_a_snapshot_outlasts_commits_but_no_takedown(out):
         assert len(os.listdir(out / "_data")) == files + 1  # the list of what was removed
         with closing(open_for_reading(Storage(), str(out))):
             with folder.commit(new_run_id()) as change:
-                forget(change, ["3-0", "3-1", "3-2"])
+                forget(change, Request(doc_ids=["3-0", "3-1", "3-2"]))
             assert "Lan 3" not in every_byte(out)
 
 

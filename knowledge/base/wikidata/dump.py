@@ -1,15 +1,17 @@
-"""Reads the dump: a JSON array, or JSON Lines, with one entity on each line.
+"""Reads the dump's lines: a JSON array, or JSON Lines, with one entity on each.
 
-The format is described in Wikibase's `docs/topics/json.md`.
+The format is described in Wikibase's `docs/topics/json.md`. Only the declared fields are decoded,
+which is a small part of an entity. An empty map is written as `[]` in some dumps.
 """
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
 
 from ....formats.articles.fields import is_storable
-from ....text.errors import UsageError
+from .classes import NEVER_NAMED
 
 INSTANCE_OF, SUBCLASS_OF, OCCUPATION = "P31", "P279", "P106"
 COUNTRY, CITIZENSHIP, LOCATED_IN = "P17", "P27", "P131"
@@ -19,11 +21,6 @@ _PROPERTIES = (
     *(INSTANCE_OF, SUBCLASS_OF, OCCUPATION, COUNTRY, CITIZENSHIP, LOCATED_IN),
     *(REPLACED_BY, DISSOLVED, DEMONYM),
 )
-# `mul` holds the names that are the same in most languages.
-_LANGUAGES = ("en", "vi", "mul")
-# An entity has a few megabytes at most.
-_LONGEST_LINE = 1 << 26
-_TRIES = 100
 
 
 class Entity(NamedTuple):
@@ -37,82 +34,111 @@ class Entity(NamedTuple):
     """The best values of each property that we use: ids, dates or English words."""
 
 
-@dataclass
-class DumpTally:
-    entities: int = 0
-    unreadable: int = 0
-    first_unreadable: int | None = None
-    is_unfinished: bool = False
-    """Whether the array was opened and never closed."""
+class _Term(Struct, gc=False):
+    value: str
 
 
-def read_dump(stream: IO[bytes], tally: DumpTally) -> Iterator[Entity]:
-    """The items of the dump. Properties, lexemes and lines that cannot be read are passed over."""
-    for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), b""), 1):
-        content = line.removeprefix(b"\xef\xbb\xbf").strip().rstrip(b",")
-        if content in (b"[", b"]"):
-            tally.is_unfinished = content == b"["
-        elif content:
-            try:
-                entities = [*_entities(json.loads(content))]
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                tally.unreadable += 1
-                tally.first_unreadable = tally.first_unreadable or number
-                if tally.unreadable == _TRIES and not tally.entities:
-                    break
-                continue
-            tally.entities += len(entities)
-            yield from entities
-    if not tally.entities:
-        raise UsageError("no line holds a Wikidata item; give the JSON dump, one entity a line")
+class _Terms(Struct, gc=False):
+    en: _Term | None = None
+    vi: _Term | None = None
+    mul: _Term | None = None
+    """The name that is the same in most languages, to which every language falls back."""
 
 
-def _entities(value: Any) -> Iterator[Entity]:
-    """A line holds one entity, or several as the API and a small array give them."""
-    if not isinstance(value, list):
-        value = value["entities"].values() if "entities" in value else [value]
-    for record in value:
-        if record["id"].startswith("Q") and record.get("type", "item") == "item":
-            yield _entity(record)
+class _Aliases(Struct, gc=False):
+    en: list[_Term] = []  # a Struct copies it
+    vi: list[_Term] = []
+    mul: list[_Term] = []
 
 
-def _entity(record: dict[str, Any]) -> Entity:
-    # An empty map is written as `[]` in some dumps.
-    labels, aliases, descriptions, claims = (
-        record.get(part) or {} for part in ("labels", "aliases", "descriptions", "claims")
-    )
-    english, vietnamese, common = (
-        _storable(labels[lang]["value"]) if lang in labels else None for lang in _LANGUAGES
-    )
-    others = (_storable(alias["value"]) for lang in _LANGUAGES for alias in aliases.get(lang, ()))
+class _Value(Struct, gc=False):
+    value: Any
+
+
+class _Snak(Struct, gc=False):
+    datavalue: _Value | None = None
+
+
+class _Statement(Struct, gc=False):
+    mainsnak: _Snak
+    rank: str = "normal"
+    qualifiers: dict[str, Raw] | tuple[()] = ()
+
+
+_Claims = msgspec.defstruct("_Claims", [(name, list[_Statement], []) for name in _PROPERTIES])
+
+
+class _Record(Struct, gc=False):
+    id: str = ""
+    type: str = "item"
+    labels: _Terms | tuple[()] = ()
+    descriptions: _Terms | tuple[()] = ()
+    aliases: _Aliases | tuple[()] = ()
+    claims: _Claims | tuple[()] = ()  # type: ignore[valid-type]
+    sitelinks: dict[str, Raw] | tuple[()] = ()
+    entities: "dict[str, _Record] | None" = None
+
+
+_DECODER = msgspec.json.Decoder(_Record | list[_Record])
+
+
+def entities_in(line: bytes | memoryview) -> list[Entity | None]:
+    """The line's items, with None for each that the news never names. Raises if it is unreadable.
+
+    A line holds one entity, or several as the API and a small array give them.
+    """
+    try:
+        value = _DECODER.decode(line)
+    except msgspec.DecodeError:  # it refuses half of a surrogate pair, which some labels have
+        value = _DECODER.decode(_without_halves(bytes(line)))
+    if isinstance(value, _Record):
+        value = [value] if value.entities is None else [*value.entities.values()]
+    if not all(each.id for each in value):
+        raise ValueError("no entity")
+    return [_entity(each) for each in value if each.id.startswith("Q") and each.type == "item"]
+
+
+def _without_halves(line: bytes) -> bytes:
+    def cleaned(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {k: "" if isinstance(v, str) and not is_storable(v) else v for k, v in pairs}
+
+    return json.dumps(json.loads(line, object_pairs_hook=cleaned)).encode()
+
+
+def _entity(record: _Record) -> Entity | None:
+    stated = {name: getattr(record.claims, name, ()) for name in _PROPERTIES}
+    classes = _best_values(stated[INSTANCE_OF])
+    if classes and NEVER_NAMED.issuperset(classes) and not stated[SUBCLASS_OF]:
+        return None
+    labels, aliases = record.labels or _Terms(), record.aliases or _Aliases()
+    common = _name(labels.mul)
     return Entity(
-        qid=record["id"],
-        name_en=english or common,
-        name_vi=vietnamese,
-        aliases=[*filter(None, [common, *others])],
-        description=descriptions["en"]["value"] if "en" in descriptions else "",
-        sitelinks=len(record.get("sitelinks") or ()),
-        claims={each: _best_values(claims[each]) for each in _PROPERTIES if each in claims},
+        qid=record.id,
+        name_en=_name(labels.en) or common,
+        name_vi=_name(labels.vi) or common,
+        aliases=[*filter(None, [common, *map(_name, (*aliases.en, *aliases.vi, *aliases.mul))])],
+        description=_name((record.descriptions or _Terms()).en) or "",
+        sitelinks=len(record.sitelinks),
+        claims={name: _best_values(own) for name, own in stated.items() if own},
     )
 
 
-def _storable(name: str) -> str | None:
-    return " ".join(name.split()) if is_storable(name) else None
+def _name(term: _Term | None) -> str | None:
+    return " ".join(term.value.split()) or None if term else None
 
 
-def _best_values(statements: list[dict[str, Any]]) -> list[str]:
+def _best_values(statements: Any) -> list[str]:
     """The preferred statements, or else the normal ones. Those that have ended come last."""
-    preferred = [each for each in statements if each.get("rank") == "preferred"]
-    best = preferred or [each for each in statements if each.get("rank") != "deprecated"]
-    best.sort(key=lambda each: _END_TIME in (each.get("qualifiers") or {}))
-    snaks = (each["mainsnak"] for each in best)
-    values = (_value(snak["datavalue"]["value"]) for snak in snaks if "datavalue" in snak)
+    preferred = [each for each in statements if each.rank == "preferred"]
+    best = preferred or [each for each in statements if each.rank != "deprecated"]
+    best.sort(key=lambda each: _END_TIME in each.qualifiers)
+    values = (_value(each.mainsnak.datavalue.value) for each in best if each.mainsnak.datavalue)
     return [*filter(None, values)]
 
 
 def _value(value: dict[str, Any]) -> str | None:
     if "text" in value:
-        return _storable(value["text"]) if value["language"] == "en" else None
+        return " ".join(value["text"].split()) if value["language"] == "en" else None
     if "time" in value:
         return str(value["time"])
     return str(value.get("id") or f"Q{value['numeric-id']}")

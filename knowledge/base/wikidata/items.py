@@ -1,92 +1,58 @@
-"""Gives each entity its label and kind. A class may come after its members, so all wait on disk."""
+"""Gives each entity its label and kind, and makes it an item."""
 
-import csv
-import json
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from datetime import date
 from functools import lru_cache
 from math import sqrt
-from pathlib import Path
 
 from ...names import is_acronym
 from ..item import VIETNAM, Item
 from ..kinds import kind_of_class, kind_of_person
 from . import dump
+from .classes import HUMAN, KIND_OF_CLASS, NEVER_NAMED, SILENT, Kind
 from .dump import Entity
+from .scratch import Scratch
 
-# The names of common classes, for a filtered dump that lacks them.
-CLASSES_FILE = Path(__file__).parents[1] / "bundled" / "classes.csv"
-
-_SCHEMA = """
-PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
-CREATE TABLE classes (qid TEXT PRIMARY KEY, name, parents) WITHOUT ROWID;
-CREATE TABLE waiting (entity);
-"""
-_ADD_CLASS = "INSERT OR REPLACE INTO classes VALUES (?, ?, ?)"
 # Further up, everything is a `region` or an `organization`.
 _GENERATIONS = 3
 _DAY = re.compile(r"\+(\d{4})-(\d\d)-(\d\d)")
 
 
-def items_of(entities: Iterable[Entity], scratch: Path, min_sitelinks: int = 0) -> Iterator[Item]:
-    """The people, places, organisations and events among them. `scratch` is a new file."""
-    with closing(sqlite3.connect(scratch)) as store:
-        store.executescript(_SCHEMA)
-        with CLASSES_FILE.open(encoding="utf-8", newline="") as file:
-            store.executemany(_ADD_CLASS, ((*row, "") for row in csv.reader(file)))
-        classes = _Classes(store)
-        for entity in entities:
-            if dump.SUBCLASS_OF in entity.claims and entity.name_en:
-                parents = " ".join(entity.claims[dump.SUBCLASS_OF])
-                store.execute(_ADD_CLASS, (entity.qid, entity.name_en, parents))
-            if _is_wanted(entity, min_sitelinks):
-                store.execute("INSERT INTO waiting VALUES (?)", (json.dumps(entity),))
-        for (stored,) in store.execute("SELECT entity FROM waiting"):
-            entity = Entity(*json.loads(stored))
-            if found := classes.label_and_kind(entity):
-                yield _item(entity, *found)
-
-
-def _is_wanted(entity: Entity, min_sitelinks: int) -> bool:
-    name = entity.name_en or entity.name_vi
-    is_thing = dump.INSTANCE_OF in entity.claims
-    return bool(name) and is_thing and entity.sitelinks >= min_sitelinks
+def items_of(rows: Scratch) -> Iterator[Item]:
+    """The people, places, organisations and events."""
+    classes = _Classes(rows)
+    for entity in rows.entities():
+        if found := classes.label_and_kind(entity):
+            yield _item(entity, *found)
 
 
 class _Classes:
-    def __init__(self, store: sqlite3.Connection) -> None:
-        self._store = store
-        self._row = lru_cache(100_000)(self._read_row)
+    def __init__(self, rows: Scratch) -> None:
+        self._row = lru_cache(100_000)(rows.class_row)
         self._kind = lru_cache(100_000)(self._find_kind)
 
-    def label_and_kind(self, entity: Entity) -> tuple[str, str | None] | None:
+    def label_and_kind(self, entity: Entity) -> Kind | None:
         ids = tuple(entity.claims[dump.INSTANCE_OF])
-        if "human" in self._names(ids):
+        if HUMAN in ids:
             occupations = self._names(entity.claims.get(dump.OCCUPATION, []))
             return "PER", kind_of_person("; ".join([entity.description, *occupations]))
-        if not any(map(self._row, ids)):
+        if not any(self._row(qid) or qid in KIND_OF_CLASS for qid in ids):
             return kind_of_class([entity.description])
         return self._kind(ids)
 
-    def _find_kind(self, ids: tuple[str, ...]) -> tuple[str, str | None] | None:
+    def _find_kind(self, ids: tuple[str, ...]) -> Kind | None:
         for _ in range(_GENERATIONS):
-            if found := kind_of_class(self._names(ids)):
+            known = [KIND_OF_CLASS[qid] for qid in ids if qid in KIND_OF_CLASS]
+            others = [qid for qid in ids if qid not in {*KIND_OF_CLASS, *SILENT, *NEVER_NAMED}]
+            if found := kind_of_class(self._names(others), known):
                 return found
-            rows = filter(None, map(self._row, ids))
+            rows = filter(None, map(self._row, others))
             ids = tuple(dict.fromkeys(qid for _, parents in rows for qid in parents.split()))
         return None
 
     def _names(self, ids: Iterable[str]) -> list[str]:
         return [name for name, _ in filter(None, map(self._row, ids))]
-
-    def _read_row(self, qid: str) -> tuple[str, str] | None:
-        query = "SELECT name, parents FROM classes WHERE qid = ?"
-        row: tuple[str, str] | None = self._store.execute(query, (qid,)).fetchone()
-        return row
 
 
 def _item(entity: Entity, label: str, kind: str | None) -> Item:

@@ -1,4 +1,4 @@
-"""The kinds of phrase that the rules for posts and quotations tell apart, and patterns of them."""
+"""The kinds of phrase that the rules for facts tell apart, and patterns of them."""
 
 import re
 from enum import StrEnum
@@ -61,6 +61,22 @@ class Kind(StrEnum):
     OPEN = "o"
     CLOSE = "e"
     POSSESSIVE = "z"
+    # Listed in `events.toml`, and read only for events.
+    EVENT = "α"
+    PASSIVE = "β"
+    NOT_YET = "γ"
+    DOUBT = "δ"
+    DONE = "ε"
+    OPENER = "ζ"
+    WITH = "η"
+    AGAINST = "θ"
+    BETWEEN = "κ"
+    FILLER = "λ"
+    PRISON = "μ"
+    STAKE = "ξ"
+    AGREEMENT = "π"
+    SOMEBODY = "σ"
+    TIME = "τ"
     # Whatever is in no list.
     CAPITAL = "C"
     WORD = "w"

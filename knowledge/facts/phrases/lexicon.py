@@ -1,7 +1,7 @@
 """A language's phrases, ready to be matched."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ...languages import classes, entries, read_lists, words
@@ -25,6 +25,12 @@ class Lexicon:
     deputies: frozenset[str]
     """Words that make a title another's: the vice president is not `the president`."""
     passives: frozenset[str]
+    denials: frozenset[str]
+    speakers: frozenset[str]
+    """With one of these, `Name:` opens a statement."""
+    first_person: frozenset[str]
+    topics: frozenset[str]
+    """With one of these next, `Name:` only gives a headline's topic."""
     seats: frozenset[str]
     """Titles that belong to a place, and never to the party that is named before them."""
     institutions: frozenset[str]
@@ -35,8 +41,10 @@ class Lexicon:
     """If there are any, an unlisted word describes a person only if it ends so."""
     inner_posts: tuple[str, ...]
     """Posts that an organisation fills for itself."""
-    synonyms: Mapping[str, str]
-    """One wording for each title that has several."""
+
+    def with_kinds(self, phrases: Mapping[str, Kind]) -> "Lexicon":
+        kinds = {tuple(entry.split()): kind for entry, kind in phrases.items()}
+        return replace(self, kinds=kinds, longest=_longest(kinds))
 
     def match(self, tokens: Sequence[str], start: int, limit: int) -> tuple[Kind | None, int]:
         """The kind and the end of the longest listed phrase in `tokens[start:limit]`."""
@@ -45,6 +53,10 @@ class Lexicon:
                 if kind := self.kinds.get(tuple(tokens[start:end])):
                     return kind, end
         return None, start + 1
+
+
+def _longest(kinds: Mapping[tuple[str, ...], Kind]) -> dict[str, int]:
+    return {phrase[0]: len(phrase) for phrase in sorted(kinds, key=len)}
 
 
 @cache
@@ -59,7 +71,7 @@ def load_lexicon(lang: str) -> Lexicon:
 
     return Lexicon(
         kinds=kinds,
-        longest={phrase[0]: len(phrase) for phrase in sorted(kinds, key=len)},
+        longest=_longest(kinds),
         endings=[
             (tuple(entries(each)), Kind[name.upper()]) for name, each in lists["endings"].items()
         ],
@@ -68,10 +80,13 @@ def load_lexicon(lang: str) -> Lexicon:
         anonymous=frozenset(listed("anonymous")),
         deputies=frozenset(listed("deputies")),
         passives=frozenset(listed("passives")),
+        denials=frozenset(listed("denials")),
+        speakers=frozenset(listed("speakers")),
+        first_person=frozenset(listed("first_person")),
+        topics=frozenset(listed("topics")),
         seats=frozenset(listed("seats")),
         institutions=frozenset(listed("institutions")),
         reporters=frozenset(listed("reporters")),
         person_endings=listed("person_endings"),
         inner_posts=listed("inner_posts"),
-        synonyms=classes("phrases", "synonyms", [lang]),
     )

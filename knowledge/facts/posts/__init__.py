@@ -1,18 +1,22 @@
 """Who holds which post, and where."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from ....text.normalize import name_key
 from ...languages import LANGUAGES
 from ...tagged import SentenceRange, TaggedDocument
+from ..events import Event
+from ..events.cues import list_pattern
 from ..phrases import Clause, Phrase, names_by_sentence, read_clause
 from ..phrases.kinds import Kind, pattern
 from ..phrases.lexicon import load_lexicon
+from .changes import with_changes
 from .holders import find_holders
 from .owners import points_back, take_earlier_owner
 from .post import Post
 from .titles import find_titles, with_unlisted_jobs
 
-__all__ = ["Post", "find_posts"]
+__all__ = ["Post", "find_posts", "with_changes"]
 
 # `Judge Orla Venn of the High Court`, `bác sĩ Lê Mộc (Bệnh viện Sao Mai)`
 _OWNER_AFTER_NAME = {
@@ -40,10 +44,11 @@ _WORKS_AT = pattern(
 _WORKS_BY = pattern(
     "(?P<owner> ORG ) COMMA? WORKS_BY [HONORIFIC JOB]? (?P<person> PERSON ) (?!POSSESSIVE)"
 )
+_COMMEMORATION_CHARS = 40
 _UNTITLED = {"en": [_OWNER_AFTER_NAME["en"], _WORKS, _WORKS_AT, _WORKS_BY], "vi": [_WORKS]}
 
 
-def find_posts(tagged: TaggedDocument) -> list[Post[int]]:
+def find_posts(tagged: TaggedDocument, events: Sequence[Event[int]] = ()) -> list[Post[int]]:
     """The posts that the document states, in reading order."""
     lang = tagged.document.lang
     if lang not in LANGUAGES:
@@ -52,16 +57,24 @@ def find_posts(tagged: TaggedDocument) -> list[Post[int]]:
     names = names_by_sentence(tagged)
     posts: list[Post[int]] = []
     topic: int | None = None
+    appointments = {each.subject: each for each in events if each.type == "appointed"}
     for sentence in tagged.sentences:
         own = names.get((sentence.field, sentence.sentence_index), ())
         if any(name.kind is Kind.PERSON for name in own):
             text = getattr(tagged.document, sentence.field)
             clause = read_clause(text, sentence.start_char, sentence.end_char, own, lexicon)
             clause = with_unlisted_jobs(clause, lexicon.job_endings)
-            found = dict.fromkeys(_posts(text, sentence, clause, lang, topic))
+            found = dict.fromkeys(_posts(text, sentence, clause, lang, topic, appointments))
             posts += sorted(found, key=lambda post: post.person)
         topic = _opening_organisation(sentence, own)
     return posts
+
+
+def _is_commemorated(text: str, title: Phrase, lang: str) -> bool:
+    """As in `tưởng niệm Chủ tịch Lê Mộc`."""
+    before = name_key(text[max(0, title.start - _COMMEMORATION_CHARS) : title.start])
+    found = list_pattern(lang, "commemoration").finditer(before)
+    return any(len(before) - each.end() <= len(" của") for each in found)
 
 
 def _opening_organisation(sentence: SentenceRange, names: Sequence[Phrase]) -> int | None:
@@ -72,18 +85,28 @@ def _opening_organisation(sentence: SentenceRange, names: Sequence[Phrase]) -> i
 
 
 def _posts(
-    text: str, sentence: SentenceRange, clause: Clause, lang: str, topic: int | None
+    text: str,
+    sentence: SentenceRange,
+    clause: Clause,
+    lang: str,
+    topic: int | None,
+    appointments: Mapping[int, Event[int]],
 ) -> Iterator[Post[int]]:
     """`topic` is the mention that `its` may stand for, from the sentence before."""
     phrases, kinds = clause
 
-    def post(person: int, organisation: int | None, title: str, is_former: bool) -> Post[int]:
+    def post(
+        person: int, organisation: int | None, words: Sequence[Phrase], is_former: bool
+    ) -> Post[int]:
+        start, end = (words[0].start, words[-1].end) if words else (None, None)
         return Post(
             field=sentence.field,
             sentence_index=sentence.sentence_index,
             person=phrases[person].ref,
             organisation=organisation,
-            title=title,
+            title=text[start:end] if words else "",
+            start_char=start,
+            end_char=end,
             status="former" if is_former else "current",
         )
 
@@ -92,7 +115,12 @@ def _posts(
         if title.owner is None:
             take_earlier_owner(title, clause, load_lexicon(lang))
     placed = set()
-    for index, people in sorted(find_holders(clause, titles, lang).items()):
+    appointed = {
+        at: appointments[each.ref].end_char
+        for at, each in enumerate(phrases)
+        if each.kind is Kind.PERSON and each.ref in appointments
+    }
+    for index, people in sorted(find_holders(clause, titles, lang, appointed).items()):
         title = titles[index]
         words = phrases[title.words]
         for person in people:
@@ -108,9 +136,9 @@ def _posts(
                 organisation = topic if points_back(title, kinds) else None
             if organisation is not None or title.is_office:
                 placed.add((person, owner))
-                written = text[words[0].start : words[-1].end]
-                yield post(person, organisation, written, title.is_former)
+                is_former = title.is_former or _is_commemorated(text, phrases[title.start], lang)
+                yield post(person, organisation, words, is_former)
     for found in (each for rule in _UNTITLED[lang] for each in rule.finditer(kinds)):
         person, owner = found.start("person"), found.start("owner")
         if found["owner"] == Kind.ORG and (person, owner) not in placed:
-            yield post(person, phrases[owner].ref, "", found.groupdict().get("verb") == Kind.WORKED)
+            yield post(person, phrases[owner].ref, (), found.groupdict().get("verb") == Kind.WORKED)

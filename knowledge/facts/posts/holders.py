@@ -1,10 +1,11 @@
 """Ties each title in a sentence to the person who holds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ..phrases import Clause
 from ..phrases.kinds import Kind, pattern
+from ..phrases.lexicon import load_lexicon
 from .titles import REACH, Title
 
 # What may stand between a name and what is said of it: an age, a party, a year of birth.
@@ -89,14 +90,18 @@ _OPENING_CLAUSE = pattern(
 _REPLACED = pattern("REPLACES HONORIFIC{0,3} $")
 _OBJECT = pattern("[OF AT TO PREPOSITION VERB SAY] THE? $")
 _CLAUSE_START = pattern("(?: ^ | [COMMA MARK COLON ACCORDING] ) [HONORIFIC ADVERB]{0,3} $")
-_JOINED = pattern("(?: COMMA? AND | COMMA ) ADVERB? [THE ONE]? WORD?")
+_JOINED = pattern("(?: COMMA? AND | COMMA ) ADVERB? (?: IS ADVERB? )? [THE ONE]? WORD?")
+_APPOINTED_TO = pattern("[APPOINT IS AS TO] [STOP WORD ADVERB THE ITS]{0,2} $")
 _JOINED_DIRECTLY = pattern("FIELD* AND [ONE FIELD]*")
 
 
-def find_holders(clause: Clause, titles: Sequence[Title], lang: str) -> dict[int, list[int]]:
+def find_holders(
+    clause: Clause, titles: Sequence[Title], lang: str, appointed: Mapping[int, int]
+) -> dict[int, list[int]]:
     """For the index of each title that somebody holds, the positions of those people.
 
-    It completes the titles too, with what the rest of the sentence says of them.
+    It completes the titles too, with what the rest of the sentence says of them. `appointed`
+    gives, for the position of each appointee, the offset at which the verb ends.
     """
     kinds = clause.kinds
     holders: dict[int, list[int]] = {}
@@ -117,7 +122,7 @@ def find_holders(clause: Clause, titles: Sequence[Title], lang: str) -> dict[int
             holders[index - 1] = holders[index]
             leading.add(index - 1)
     for index, title in enumerate(titles):
-        if index in holders:
+        if index in holders or _is_appointers(clause, title, lang):
             continue
         person = _person_before(kinds, title, lang)
         if index - 1 in leading and _is_next_in_list(kinds, title):
@@ -129,6 +134,10 @@ def find_holders(clause: Clause, titles: Sequence[Title], lang: str) -> dict[int
             person = _person_decided(kinds, title)
         if person is not None:
             holders[index] = [person]
+    for person, verb_end in appointed.items():
+        post = _appointed_to(clause, titles, person, verb_end)
+        if post is not None and post not in leading and person not in holders.get(post, ()):
+            holders.setdefault(post, []).append(person)
     titled = {people[0] for people in holders.values()}
     for index, title in enumerate(titles):
         person = None if index in holders else _person_renamed(kinds, title)
@@ -138,6 +147,25 @@ def find_holders(clause: Clause, titles: Sequence[Title], lang: str) -> dict[int
             holders[index] = [person]
     _share_owners(kinds, titles, holders)
     return holders
+
+
+def _is_appointers(clause: Clause, title: Title, lang: str) -> bool:
+    """As in `được Thủ tướng bổ nhiệm`."""
+    before = clause.phrases[title.start - 1].key if title.start else ""
+    return lang == "vi" and before in load_lexicon(lang).passives
+
+
+def _appointed_to(
+    clause: Clause, titles: Sequence[Title], person: int, verb_end: int
+) -> int | None:
+    """The first title after the verb that no comma ties to a name."""
+    verb = sum(each.start < verb_end for each in clause.phrases)
+    for index, title in enumerate(titles):
+        if title.start >= max(verb, person + 1) and clause.kinds[title.start - 1] != Kind.COMMA:
+            is_near = title.start - max(verb, person) <= REACH
+            is_asked = _APPOINTED_TO.search(clause.kinds, verb - 1, title.start)
+            return index if is_near and (is_asked or title.start == verb) else None
+    return None
 
 
 def _people_after(kinds: str, title: Title, lang: str) -> Iterator[int]:

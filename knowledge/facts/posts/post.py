@@ -22,3 +22,8 @@ class Post(Fact, Generic[Name]):
     title: str
     """As written, without `former` and the organisation. Empty for `Orla Venn of Harbourline`."""
     status: Status = "current"
+    start_char: int | None = None
+    """With `end_char`, where the title stands."""
+    end_char: int | None = None
+    change: Literal["appointed", "left"] | None = None
+    """What the sentence reports of it, if anything."""

@@ -4,20 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic
 
+from ....text.records import FIELDS
 from ...languages import LANGUAGES
 from ...tagged import TaggedDocument
 from ..fact import Fact, Name
 from ..phrases.kinds import Kind, pattern
-from ..phrases.lexicon import load_lexicon
+from ..phrases.lexicon import Lexicon, load_lexicon
 from ..posts import Post
 from .cues import find_source, is_speech, source_after, source_introducing, source_pointed_to
 from .speakers import Speakers
 from .stretches import Stretch, find_stretches
 from .subjects import Source, find_subject
+from .unquoted import find_statements
 
 _ALONE = pattern("MARK{0,2} QUOTE [MARK COMMA]{0,2}")
 # In phrases. A longer sentence is not just the source of the quotation before it.
 _SHORT = 8
+_MARK_CHARS = 2
+# In phrases, before a verb of saying: `chưa bao giờ nói`, `has never once said`.
+_DENIAL_REACH = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +36,8 @@ class Quote(Fact, Generic[Name]):
     text: str
     speaker: Name | None
     """None if that is unclear."""
+    is_quoted: bool = True
+    """False for `Name: statement`, whose words may be an editor's summary."""
 
 
 def find_quotes(tagged: TaggedDocument, posts: Sequence[Post[int]]) -> list[Quote[int]]:
@@ -39,6 +46,27 @@ def find_quotes(tagged: TaggedDocument, posts: Sequence[Post[int]]) -> list[Quot
     if lang not in LANGUAGES:
         return []
     lexicon = load_lexicon(lang)
+    quotes = _quoted(tagged, posts, lang, lexicon)
+    for field, start, end, speaker in find_statements(tagged, lexicon):
+        text = getattr(tagged.document, field)[start:end]
+        own = (each for each in quotes if each.field == field)
+        if not any(start <= each.start_char <= start + _MARK_CHARS for each in own):
+            quotes.append(
+                Quote(
+                    field=field,
+                    start_char=start,
+                    end_char=end,
+                    text=text,
+                    speaker=speaker,
+                    is_quoted=False,
+                )
+            )
+    return sorted(quotes, key=lambda each: (FIELDS.index(each.field), each.start_char))
+
+
+def _quoted(
+    tagged: TaggedDocument, posts: Sequence[Post[int]], lang: str, lexicon: Lexicon
+) -> list[Quote[int]]:
     stretches = list(find_stretches(tagged, lexicon))
     if not stretches:
         return []
@@ -78,7 +106,20 @@ def _speaker_in(
         each.key in stretch.lexicon.passives for each in before_verb
     ):
         return None
+    if _is_denied(stretch, source, subject.end):
+        return None
     return speakers.resolve(subject, index)
+
+
+def _is_denied(stretch: Stretch, source: Source, subject_end: int) -> bool:
+    """Whether the words were not said, or only might be."""
+    phrases, denials = stretch.clause.phrases, stretch.lexicon.denials
+    if source.follows_verb:
+        return False
+    near = phrases[max(subject_end, source.end - _DENIAL_REACH) : source.end + 1]
+    # After a comma, `not` belongs to what is said of the speaker.
+    last_comma = max((at for at, each in enumerate(near) if each.kind is Kind.COMMA), default=-1)
+    return any(each.key in denials for each in near[last_comma + 1 :])
 
 
 def _speaker_nearby(speakers: Speakers, stretches: Sequence[Stretch], index: int) -> int | None:

@@ -25,6 +25,8 @@ _ANY_VERB = pattern(
     """COMMA? (?P<source> [HONORIFIC OFFICE JOB FIELD ORG PLACE]{0,4} PERSON | PRONOUN
         | HONORIFIC{1,2} CAPITAL? ) (?= ADVERB? [VERB WORD] | [COMMA MARK] | $ )"""
 )
+# `"Not now." - Judge Orla Venn`
+_SIGNED = pattern("COMMA (?P<source> [HONORIFIC OFFICE JOB FIELD ORG PLACE]{0,4} PERSON ) MARK? $")
 _LISTED = pattern("(?: COMMA? AND? QUOTE ){1,3}")
 # `It will be close, said Venn`
 _AT_END = pattern(
@@ -37,6 +39,10 @@ _SAID_SO = pattern("(?P<source> [^QUOTE SAY]{1,40} ) SAY (?: (?P<so> SO ) | MARK
 _ACCORDING = pattern(rf"ACCORDING {_SOURCE} (?: QUOTE [^SAY]* )? $")
 _COLON_VERB_FIRST = pattern(rf"^ SAY {_SOURCE} [COLON COMMA] $")
 _INTRODUCES = pattern("(?: COLON MARK? | SAY COMMA | QUOTE COMMA? SAY [^QUOTE SAY]{1,12} COMMA ) $")
+# `And from Judge Orla Venn:`
+_HANDS_OVER = pattern(
+    "^ AND? PREPOSITION (?P<source> [HONORIFIC OFFICE JOB FIELD ORG PLACE]{0,4} PERSON ) COLON $"
+)
 # `a book titled`, `với chủ đề năm nay là`
 _NAMED = pattern(
     "(?: NAMING (?: [WORD FIELD CAPITAL NUMBER]{0,3} | [^SAY]{0,3} IS ) COLON? | (?<!THE) UNIT ) $"
@@ -92,6 +98,8 @@ def find_source(clause: Clause, at: int, passage: Passage) -> Source | None:
         return Source(*found.span("source"), follows_verb=True)
     if kinds[at - 1 : at] == Kind.COLON:
         return Source(floor, at - 1)
+    if at == 0 and (found := _SIGNED.match(kinds, 1)):
+        return Source(*found.span("source"), follows_verb=True)
     if at == 0 and closes and (found := _ANY_VERB.match(kinds, 1)):
         return Source(*found.span("source"), follows_verb=True)
     # In `"too late" and "too little," she said`, the last quotation has the source of both.
@@ -125,6 +133,8 @@ def source_introducing(kinds: str) -> Source | None:
     verb = kinds.find(Kind.SAY, 1, _REACH)
     if verb > 0:
         return _source_at_end(kinds, 0) or Source(0, verb)
+    if found := _HANDS_OVER.search(kinds):
+        return Source(*found.span("source"), follows_verb=True)
     return Source(0, min(len(kinds) - 1, _REACH)) if kinds.endswith(Kind.COLON) else None
 
 

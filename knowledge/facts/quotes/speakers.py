@@ -7,6 +7,7 @@ from itertools import pairwise
 from ....text.normalize import name_key
 from ....text.records import Document, Mention
 from ...tagged import TaggedDocument
+from ..offices import title_key
 from ..phrases import Clause, Phrase
 from ..phrases.kinds import Kind
 from ..phrases.lexicon import Lexicon
@@ -52,7 +53,7 @@ class Speakers:
                     self._note_sex(index, words[0])
         self._posts_by_word: dict[str, dict[tuple[int, str], Post[int]]] = defaultdict(dict)
         for post in posts:
-            title = self._title_key(post.title)
+            title = title_key(post.title)
             for word in title.split():
                 self._posts_by_word[word].setdefault((self._identity(post.person), title), post)
 
@@ -110,7 +111,7 @@ class Speakers:
     def _holders(self, clause: Clause, subject: Subject) -> dict[int, int]:
         """A mention of each person, by identity, whose post agrees with the subject's words."""
         phrases = clause.phrases[subject.start : subject.end]
-        title = self._title_key(phrases[-1].key)
+        title = title_key(phrases[-1].key)
         posts = self._posts_by_word.get(title.rpartition(" ")[2], {})
         if len(posts) > _MOST_HOLDERS:
             return {}
@@ -188,11 +189,6 @@ class Speakers:
                 else slice(_PHRASES_READ)
             )
             yield index, Clause(phrases[part], kinds[part])
-
-    def _title_key(self, title: str) -> str:
-        key = name_key(title).replace("-", " ").replace(".", "")
-        synonyms = self._lexicon.synonyms
-        return synonyms.get(key) or " ".join(synonyms.get(word, word) for word in key.split())
 
     def _identity(self, index: int) -> int:
         """The first mention of the same person."""
