@@ -20,6 +20,7 @@ from . import (
     resolve,
     run,
     sample,
+    screen,
     show,
     tag,
     train,
@@ -29,7 +30,7 @@ from .config_file import with_config
 _COMMANDS = {
     module.__name__.rpartition(".")[2]: module
     for module in (
-        *(run, resolve, show, browse, kb, tag, evaluate, train, learn),
+        *(run, resolve, show, browse, screen, kb, tag, evaluate, train, learn),
         *(export, forget, sample, aggregate),
     )
 }
@@ -57,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get(DEBUG_VARIABLE):
             raise
-        print(f"nerbeam: {printable(describe(error))}", file=sys.stderr)
+        print(f"nerbeam: {printable(describe(error, with_list=True))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     finally:
         signal.signal(signal.SIGTERM, previous)

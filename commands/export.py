@@ -16,7 +16,12 @@ TAKES_BEAM_FLAGS = True
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="DIR", help="an output folder of `nerbeam run`")
-    add("--to", required=True, metavar="TARGET", help="postgresql://..., FILE.jsonl or FILE.nt")
+    add(
+        "--to",
+        required=True,
+        metavar="TARGET",
+        help="postgresql://..., or a file: .jsonl, .nt, .ftm.jsonl or .graphml",
+    )
     add("--since", metavar="RUN_ID", help="only what changed after this run")
     add("--schema", default="nerbeam", help="in PostgreSQL (default: nerbeam)")
     add(
@@ -32,8 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from ..pipeline.beam_options import parse_beam_flags
-    from ..pipeline.running.history import run_ids
-    from ..store import ids
+    from ..pipeline.running.history import check_since
     from ..store.export.changes import Changes
     from ..store.snapshot import Snapshot, read_whole
     from ..store.storage import Storage
@@ -41,12 +45,7 @@ def execute(args: argparse.Namespace) -> int:
     names = _table_names(args.tables, args.to)
 
     def export(snapshot: Snapshot) -> str:
-        if args.since is not None:
-            latest = max([snapshot.manifest.run_id, *run_ids(snapshot)])
-            if not ids.is_run_id(args.since) or args.since > latest:
-                raise UsageError(
-                    f"--since {args.since!r} is no run of this folder; the last is {latest}"
-                )
+        check_since(snapshot, args.since)
         changes = Changes(snapshot, args.since, names, args.with_text)
         _send(changes, args.to, args.schema)
         return changes.until
@@ -73,7 +72,10 @@ def _is_database(target: str) -> bool:
 
 
 def _send(changes: "Changes", target: str, schema: str) -> None:
+    from ..store.export.ftm import ftm_lines
+    from ..store.export.graphml import graphml_lines
     from ..store.export.jsonl import json_lines
+    from ..store.export.tables import TABLES
     from ..store.export.triples import sparql_deletes, triples
     from ..store.storage import absolute
 
@@ -88,6 +90,13 @@ def _send(changes: "Changes", target: str, schema: str) -> None:
         from ..store.export.postgres import export_to_postgres
 
         export_to_postgres(changes, target, schema)
+    elif target.lower().endswith((".ftm.jsonl", ".ftm.json", ".ftm", ".graphml")):
+        if changes.since or changes.with_text or len(changes.names) < len(TABLES):
+            raise UsageError("a graph is exported whole, without --since, --tables or --with-text")
+        write(
+            target,
+            (graphml_lines if extension.lower() == "graphml" else ftm_lines)(changes.snapshot),
+        )
     elif extension.lower() in ("jsonl", "ndjson"):
         write(target, json_lines(changes))
     elif extension.lower() == "nt":
@@ -97,4 +106,6 @@ def _send(changes: "Changes", target: str, schema: str) -> None:
             write(f"{stem}.delete.ru", sparql_deletes(changes))
         write(target, triples(changes))
     else:
-        raise UsageError("--to takes a postgresql:// URL, or a file that ends in .jsonl or .nt")
+        raise UsageError(
+            "--to takes a postgresql:// URL, or a .jsonl, .nt, .ftm.jsonl or .graphml file"
+        )

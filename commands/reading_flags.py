@@ -30,6 +30,11 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> Flags:
     return group
 
 
+def add_zone_flag(parser: argparse.ArgumentParser) -> None:
+    described = "in which days are counted (default: the last run's)"
+    parser.add_argument("--timezone", type=_zone, metavar="ZONE", help=described)
+
+
 def read_options_from(args: argparse.Namespace) -> "ReadOptions":
     from ..formats.articles.files import FORMATS, format_named
     from ..formats.articles.raw import ReadOptions

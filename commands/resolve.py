@@ -1,6 +1,7 @@
 """Work out links, identities and facts again from the stored rows, with no model."""
 
 import argparse
+from contextlib import AbstractContextManager
 from typing import Any
 
 from .flags import Flags, positive_int
@@ -53,10 +54,19 @@ def shared_settings(args: argparse.Namespace) -> dict[str, Any]:
     }
 
 
+def recorded(args: argparse.Namespace, command: str) -> AbstractContextManager[None]:
+    """So that the folder shows a night that failed before it had a summary."""
+    from ..pipeline.running.attempts import attempt
+    from ..store.storage import Storage
+
+    return attempt(Storage(tuple(args.beam_flags)), args.output, command)
+
+
 def execute(args: argparse.Namespace) -> int:
     from ..pipeline.running.night import resolve_folder
     from ..pipeline.running.settings import ResolveSettings
     from ..web.reports.writing import HTML_REPORTS
 
-    resolve_folder(ResolveSettings(**shared_settings(args)), HTML_REPORTS)
+    with recorded(args, "resolve"):
+        resolve_folder(ResolveSettings(**shared_settings(args)), HTML_REPORTS)
     return 0

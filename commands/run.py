@@ -14,7 +14,7 @@ from .flags import (
     tagging_from,
 )
 from .reading_flags import add_reading_flags, read_options_from
-from .resolve import add_knowledge_flags, add_worker_flags, shared_settings
+from .resolve import add_knowledge_flags, add_worker_flags, recorded, shared_settings
 
 TAKES_BEAM_FLAGS = True
 
@@ -88,6 +88,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    with recorded(args, "watch" if args.watch else "run"):
+        return _run(args)
+
+
+def _run(args: argparse.Namespace) -> int:
     from ..pipeline.graph import TagPass
     from ..pipeline.running.night import run_night
     from ..pipeline.running.settings import RunSettings

@@ -2,6 +2,8 @@
 
 import argparse
 
+from .reading_flags import add_zone_flag
+
 TAKES_BEAM_FLAGS = True
 
 
@@ -10,6 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("folder", metavar="DIR", help="an output folder of `nerbeam run`")
     add("name", metavar="NAME", nargs="+", help="with or without diacritics; or an id")
     add("--json", action="store_true", help="print one JSON object")
+    add_zone_flag(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -21,7 +24,12 @@ def execute(args: argparse.Namespace) -> int:
 
     typed = " ".join(args.name)
     storage = Storage(parse_beam_flags(args.beam_flags).flags)
-    answer = ask(storage, args.folder, lambda index: look_up(index, typed))
+    answer = ask(
+        storage,
+        args.folder,
+        lambda index: look_up(index, typed, every_post=args.json),
+        args.timezone,
+    )
     if args.json:
         print(as_json(answer))
     if not answer.profile and not answer.candidates:

@@ -19,10 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from ..text.language import language_code
     from ..text.records import Article, Document
-    from ..transforms.links import linked_mentions
     from ..transforms.resolving import choose_resolving
     from ..transforms.shards import Shard
     from ..transforms.tagging import extract
+    from ..transforms.unstored import mentions_and_facts
 
     tagging = tagging_from(args, words=False)
     text = args.text
@@ -35,7 +35,8 @@ def execute(args: argparse.Namespace) -> int:
         (article,) = extract(Shard(articles=[article]), tagging).articles
     if article.error:
         raise NerbeamError(article.error.reason)
-    mentions = linked_mentions(article, choose_resolving(gazetteers=tagging.gazetteer_paths()))
+    resolving = choose_resolving(gazetteers=tagging.gazetteer_paths())
+    mentions = mentions_and_facts(article, resolving)["mentions"]
     if args.json:
         print(json.dumps([asdict(each) for each in mentions], ensure_ascii=False, indent=2))
         return 0

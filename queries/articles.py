@@ -92,7 +92,7 @@ def read_articles(
             identity_ids.add(row[2])
     hashes = index.hashes([*identity_ids - {None}])
     return {
-        doc: _article(doc_key, published, lang, rows[doc_key], hashes)
+        doc: _article(doc_key, index.moment(published), lang, rows[doc_key], hashes)
         for doc, (doc_key, published, lang) in heads.items()
     }
 

@@ -21,10 +21,10 @@ _PARTS_WORTH_A_NOTICE = 5
 _log = logging.getLogger(__name__)
 
 
-def attach_index(sql: Queries, snapshot: Snapshot) -> None:
+def attach_index(sql: Queries, snapshot: Snapshot, zone: str) -> None:
     """Open the index of this commit for reading, after building it if need be."""
     # A copy of a folder has its id too, and goes its own way.
-    home = _home_of_copies(snapshot) / digest(snapshot.root)
+    home = _home_of_copies(snapshot) / digest(snapshot.root, zone)
     path = home / index_name(snapshot)
     attach = f"ATTACH {quoted(path)} AS kept (READ_ONLY); USE kept"
     with suppress(duckdb.Error):
@@ -36,7 +36,7 @@ def attach_index(sql: Queries, snapshot: Snapshot) -> None:
             sql.run(attach)
             return
         path.unlink(missing_ok=True)  # if it is there, it is damaged
-        _replace_index(snapshot, path)
+        _replace_index(snapshot, path, zone)
         sql.run(attach)
 
 
@@ -57,7 +57,7 @@ def _locked(home: Path) -> AbstractContextManager[Any]:
     return FileLock(home / "lock")
 
 
-def _replace_index(snapshot: Snapshot, path: Path) -> None:
+def _replace_index(snapshot: Snapshot, path: Path, zone: str) -> None:
     if snapshot.manifest.last_part >= _PARTS_WORTH_A_NOTICE:
         _log.info("Indexing what is new in %s", snapshot.root)
     home = path.parent
@@ -65,7 +65,7 @@ def _replace_index(snapshot: Snapshot, path: Path) -> None:
     shutil.rmtree(unfinished.parent, ignore_errors=True)  # a killed process may have left it
     unfinished.parent.mkdir()
     try:
-        build_index(snapshot, unfinished, max(home.glob("*.duckdb"), default=None))
+        build_index(snapshot, unfinished, max(home.glob("*.duckdb"), default=None), zone)
         unfinished.rename(path)
     except duckdb.Error:  # the earlier index may be what is damaged
         _clear(home)

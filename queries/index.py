@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from datetime import datetime
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from ..store.manifest import manifest_path
 from ..store.retention import pin
@@ -19,7 +21,8 @@ Result = TypeVar("Result")
 class Index(Queries):
     """For one thread at a time. The commit's files stay until it is closed, but for a takedown."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, zone: str | None = None) -> None:
+        """Days are counted in `zone`, or else in the `--timezone` of the latest settings."""
         if snapshot.keys("_records") and not snapshot.manifest.resolve_ids:
             raise UsageError(
                 f"{snapshot.root} has no identities yet; run `nerbeam resolve {snapshot.root}`, "
@@ -28,7 +31,9 @@ class Index(Queries):
         super().__init__(snapshot, "")
         # With no place to spill to, no name reaches a file that a takedown would miss.
         self.run("SET temp_directory = ''; SET memory_limit = '2GB'")
-        attach_index(self, snapshot)
+        latest = next(reversed(snapshot.manifest.settings.values()), {})
+        self.zone = zone or latest.get("timezone") or "UTC"
+        attach_index(self, snapshot, self.zone)
         self.snapshot = snapshot
         self._pin = pin(manifest_path(snapshot.root, snapshot.manifest.number))
 
@@ -36,6 +41,10 @@ class Index(Queries):
         self.connection.close()
         if self._pin:
             self._pin.close()
+
+    def moment(self, local: datetime | None) -> datetime | None:
+        """One of the index's times, with its zone."""
+        return local and local.replace(tzinfo=ZoneInfo(self.zone))
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
         found = self.connection.execute(query, parameters)
@@ -59,11 +68,13 @@ class Index(Queries):
         return numbers(each for (each,) in found)
 
 
-def ask(storage: Storage, root: str, question: Callable[[Index], Result]) -> Result:
+def ask(
+    storage: Storage, root: str, question: Callable[[Index], Result], zone: str | None = None
+) -> Result:
     """Answer one question from the latest commit."""
 
     def answer(snapshot: Snapshot) -> Result:
-        with closing(Index(snapshot)) as index:
+        with closing(Index(snapshot, zone)) as index:
             return question(index)
 
     return read_whole(storage, root, answer)

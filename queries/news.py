@@ -9,7 +9,7 @@ from .search import Identity, identities_by_hash
 
 _LISTED = 20
 # A period is compared with this many periods of its length before it.
-EARLIER_PERIODS = 4
+_EARLIER_PERIODS = 4
 _LEAST_RISING_STORIES = 2
 # A rising name exceeds its usual stories by this many standard deviations, as if by Poisson.
 _LEAST_RISE = 1.5
@@ -17,17 +17,17 @@ _LEAST_RISE = 1.5
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Articles by language and by their days in UTC. Both days belong to the period."""
+    """Articles by language and by their days. Both days belong to the period."""
 
     first_day: date | None = None
     last_day: date | None = None
     lang: str | None = None
 
-    def as_sql(self) -> tuple[str, list[Any]]:
+    def as_sql(self, day: str = "published::DATE") -> tuple[str, list[Any]]:
         """A condition on `articles`, and its parameters."""
         tests = {
-            "published::DATE >= ?": self.first_day,
-            "published::DATE <= ?": self.last_day,
+            f"{day} >= ?": self.first_day,
+            f"{day} <= ?": self.last_day,
             "lang = ?": self.lang,
         }
         stated = {test: value for test, value in tests.items() if value}
@@ -84,24 +84,32 @@ def most_named(index: Index, selection: Selection, label: str | None = None) -> 
     return _ranked(index, rows)
 
 
-def rising(index: Index, selection: Selection, label: str | None = None) -> list[Ranked] | None:
-    """By share of the stories, so that a busy week lifts nobody. None if nothing is earlier."""
-    first, last = selection.first_day, selection.last_day
-    if not first or not last or first == date.min or first > last:
+def earlier_period(selection: Selection, archive: Extent) -> Selection | None:
+    """The days with which a period is compared, as far back as the archive goes."""
+    first, last = selection.first_day, selection.last_day or archive.last_day
+    if not (first and last and archive.first_day) or not archive.first_day < first <= last:
         return None
-    start = max(1, first.toordinal() - EARLIER_PERIODS * ((last - first).days + 1))
-    earlier = Selection(date.fromordinal(start), first - timedelta(1), selection.lang)
-    if not (earlier_stories := count_stories(index, earlier)):
+    start = first.toordinal() - _EARLIER_PERIODS * ((last - first).days + 1)
+    start = max(archive.first_day.toordinal(), start)
+    return Selection(date.fromordinal(start), first - timedelta(1), selection.lang)
+
+
+def rising(
+    index: Index, selection: Selection, earlier: Selection | None, label: str | None = None
+) -> list[Ranked] | None:
+    """By share of the stories, so that a busy week lifts nobody. None if nothing is earlier."""
+    if not earlier or not (earlier_stories := count_stories(index, earlier)):
         return None
     (now, parameters), (before, others) = _stories(selection), _stories(earlier)
     rows = index.run(
         f"""SELECT identity, stories, usual FROM (
-            SELECT identity, name, now.stories, coalesce(before.stories, 0) * ? AS usual,
+            SELECT identity, name, now.mentions, now.stories, coalesce(before.stories, 0) * ? AS usual,
                 (now.stories - usual) / sqrt(usual + 1) AS rise
             FROM ({now}) now LEFT JOIN ({before}) before USING (identity)
             JOIN names USING (identity)
             WHERE now.stories >= {_LEAST_RISING_STORIES} AND label = coalesce(?, label)
-        ) WHERE rise >= {_LEAST_RISE} ORDER BY rise DESC, name, identity LIMIT {_LISTED}""",
+        ) WHERE rise >= {_LEAST_RISE}
+        ORDER BY rise DESC, mentions DESC, name, identity LIMIT {_LISTED}""",
         [count_stories(index, selection) / earlier_stories, *parameters, *others, label],
     )
     return _ranked(index, rows)
@@ -109,7 +117,8 @@ def rising(index: Index, selection: Selection, label: str | None = None) -> list
 
 def _stories(selection: Selection) -> tuple[str, list[Any]]:
     chosen, parameters = selection.as_sql()
-    query = f"""SELECT coalesce(heir, identity) AS identity, count(DISTINCT story) AS stories
+    query = f"""SELECT coalesce(heir, identity) AS identity, count(DISTINCT story) AS stories,
+            sum(mentions) AS mentions
         FROM appearances JOIN articles USING (doc) LEFT JOIN heirs USING (identity)
         WHERE mentions > 0 AND {chosen} GROUP BY 1"""
     return query, parameters

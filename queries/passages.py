@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..text.lines import hard_breaks
 from ..text.normalize import normalize
 from .articles import Article, Name, Source, Stretch
 
@@ -18,14 +19,16 @@ class Piece(NamedTuple):
     text: str
     name: Name | None = None
     is_quoted: bool = False
+    anchor: str | None = None
+    """Set where a quotation starts."""
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
     source: Source
     pieces: list[Piece]
-    mention_id: str | None
-    """The name by which the passage is found in its article."""
+    anchor: str
+    """Where it is on its article's page."""
 
     @property
     def text(self) -> str:
@@ -36,7 +39,7 @@ def sentence_around(article: Article, name: Name, marked: Sequence[Name]) -> Pas
     """`name` is marked, and those of `marked` that are in the same sentence."""
     sentence = sentence_of(article, name)
     pieces = _pieces(article.fields[name.field], sentence, [name, *marked], [])
-    return Passage(article.source, _shortened(pieces, name), name.mention_id)
+    return Passage(article.source, _shortened(pieces, name), f"m{name.mention_id}")
 
 
 def sentence_of(article: Article, name: Name) -> Stretch:
@@ -49,9 +52,13 @@ def sentence_of(article: Article, name: Name) -> Stretch:
     return Stretch(name.field, own.start, max(own.end, name.end))
 
 
+def quote_anchor(quote: Stretch) -> str:
+    return f"q-{quote.field}-{quote.start}"
+
+
 def quotation(article: Article, quote: Stretch) -> Passage:
     pieces = _pieces(article.fields[quote.field], quote, [], [])
-    return Passage(article.source, pieces, quote.speaker_mention_id)
+    return Passage(article.source, pieces, quote_anchor(quote))
 
 
 def paragraphs(article: Article, field: str, about: int | None = None) -> list[list[Piece]]:
@@ -59,10 +66,19 @@ def paragraphs(article: Article, field: str, about: int | None = None) -> list[l
     text = article.fields.get(field, "")
     names = sorted(article.names, key=lambda name: not about or name.identity != about)
     found: list[list[Piece]] = [[]]
-    for piece in _pieces(text, Stretch(field, 0, len(text)), names, article.quotes):
-        first, *others = [piece.text] if piece.name else re.split(r"[\r\n]+", piece.text)
-        found[-1].append(piece._replace(text=first))
-        found += [[piece._replace(text=line)] for line in others]
+    pieces = _pieces(text, Stretch(field, 0, len(text)), names, article.quotes)
+    breaks, start = hard_breaks("".join(piece.text for piece in pieces)), 0
+    for piece in pieces:
+        end = start + len(piece.text)
+        inside = breaks[
+            bisect_left(breaks, start) : bisect_left(breaks, start + 1 if piece.name else end)
+        ]
+        for number, (left, right) in enumerate(pairwise([start, *inside, end])):
+            found += [[]] * bool(number)
+            if own := re.sub(r"\s*[\r\n]\s*", " ", piece.text[left - start : right - start]):
+                found[-1].append(piece._replace(text=own))
+                piece = piece._replace(anchor=None)
+        start = end
     return [each for each in found if any(piece.text.strip() for piece in each)]
 
 
@@ -89,11 +105,12 @@ def _pieces(
             named[start:end] = b"\1" * (end - start)
             starting[start] = name
             cuts |= {start, end}
+    anchors = {shown(each)[0]: quote_anchor(each) for each in quotes if each.field == within.field}
     for start, end in map(shown, quotes):
         quoted[start:end] = b"\1" * (end - start)
         cuts |= {at for at in (start, end) if at < size and not named[at]}
     return [
-        Piece(view.text[start:end], starting.get(start), bool(quoted[start]))
+        Piece(view.text[start:end], starting.get(start), bool(quoted[start]), anchors.get(start))
         for start, end in pairwise(sorted(cuts))
     ]
 

@@ -3,26 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
 
 from ..text.normalize import visible
-from .articles import Article, read_articles
+from .articles import read_articles
+from .career import (
+    LATEST_STATEMENT,
+    EventFilter,
+    Happening,
+    Term,
+    TermFilter,
+    happenings,
+    passages_at,
+    terms,
+)
 from .index import Index
+from .literals import numbers
 from .news import Ranked, Selection
-from .passages import Passage, quotation, sentence_around, sentence_of
+from .paging import Page, Window
+from .passages import Passage, quotation
 from .search import Identity, identities_by_hash, identity_by_id
+from .stories import LATEST_FIRST, gather, latest_passages
 
-# Neighbours are counted in this many of the latest articles, which bounds the time that it takes.
+# Neighbours are chosen in this many of the latest articles, which bounds the time that it takes.
 RECENT_ARTICLES = 2000
-PAGE_SIZE = 15
-_POSTS = 6
-_NEIGHBOURS = 12
-_QUOTES = 5
-_SENTENCES = 6
-_LEADS = 3
-_LEAD_CANDIDATES = 12
-_LATEST_FIRST = "published DESC NULLS LAST, doc DESC"
-_QUOTE_ORDER = f"{_LATEST_FIRST}, field, start_char"
+_FACTS, _NEIGHBOURS, _QUOTES, _SENTENCES, _NAMESAKES = map(Window, (6, 12, 5, 6, 8))
+_QUOTE_ORDER = f"{LATEST_FIRST}, field, start_char"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,7 @@ class Post:
     title: str
     organisation: Identity | None
     status: str
-    """As the latest article has it."""
+    """As its tenure has it, or else the latest article."""
     stories: int
     evidence: Passage
 
@@ -48,18 +53,23 @@ class Profile:
     undated_stories: int
     weeks: dict[date, int]
     """Stories by the week's Monday, in order. Weeks without any are left out."""
-    posts: list[Post]
-    """Those that a person holds, or that people hold in an organisation."""
-    neighbours: list[Ranked]
+    terms: Page[Term]
+    """Those of a person, or those in an organisation. So are the posts."""
+    posts: Page[Post]
+    events: Page[Happening]
+    joined_by: dict[str, int]
+    """How many articles each kind of evidence joined."""
+    namesakes: Page[Identity]
+    neighbours: Page[Ranked]
     neighbours_are_recent: bool
-    """Whether they were counted in only the latest `RECENT_ARTICLES`."""
-    quotes: list[Passage]
+    """Whether they were chosen in only the latest `RECENT_ARTICLES`."""
+    quotes: Page[Passage]
     sentences: list[Passage]
 
 
-def profile(index: Index, identity: Identity) -> Profile:
-    family = index.family(identity.identity_id)
-    _gather(index, family, Selection())
+def profile(index: Index, identity: Identity, *, every_post: bool = True) -> Profile:
+    """Without `every_post`, those that belong to a tenure are left to it."""
+    family = gather(index, identity, Selection())
     ((articles, mentions, stories, first_seen, last_seen),) = index.run(
         """SELECT count(*), coalesce(sum(mentions), 0), count(DISTINCT story), min(published),
         max(published) FROM own WHERE mentions > 0"""
@@ -71,200 +81,142 @@ def profile(index: Index, identity: Identity) -> Profile:
         )
     )
     undated = weeks.pop(None, 0)
-    posts, neighbours = _posts(index, family), _neighbours(index, family)
-    quotes = index.run(
-        f"""WITH latest AS (
-            FROM said JOIN own USING (doc) WHERE identity IN ({family}) ORDER BY {_QUOTE_ORDER}
-            LIMIT {RECENT_ARTICLES}
-        )
-        SELECT doc, field, start_char FROM latest
-        QUALIFY row_number() OVER (PARTITION BY words ORDER BY {_QUOTE_ORDER}) = 1
-        ORDER BY {_QUOTE_ORDER} LIMIT {_QUOTES}"""
+    joined_by = index.run(
+        "SELECT joined_by, count(*) FROM own WHERE joined_by NOTNULL GROUP BY 1 ORDER BY 2 DESC, 1"
     )
-    latest = _latest(index, _SENTENCES)
-    read = read_articles(
-        index,
-        {*latest, *(each["doc"] for each in posts)},
-        without_names=[doc for doc, *_ in quotes],
-    )
-    others = [each[side] for each in posts for side in ("person", "organisation") if each[side]]
-    known = identities_by_hash(index, {*others, *neighbours})
-    own = _hashes(index, identity)
     return Profile(
         identity=identity,
         part_of=identity_by_id(index, identity.part_of) if identity.part_of else None,
         successor=identity_by_id(index, identity.successor_id) if identity.successor_id else None,
         mention_count=mentions,
         story_count=stories,
-        first_seen=first_seen,
-        last_seen=last_seen,
+        first_seen=index.moment(first_seen),
+        last_seen=index.moment(last_seen),
         undated_stories=undated,
         weeks=weeks,
-        posts=[_post(each, known, read[each["doc"]]) for each in posts if each["person"] in known],
-        neighbours=[
-            Ranked(known[each], count) for each, count in neighbours.items() if each in known
-        ],
+        terms=terms(index, TermFilter(identity=identity), _FACTS),
+        posts=posts_of(index, identity, _FACTS, every_post=every_post),
+        events=happenings(index, EventFilter(identities=[identity]), _FACTS),
+        joined_by=dict(joined_by),
+        namesakes=namesakes_of(index, identity, _NAMESAKES),
+        neighbours=_neighbours(index, family, _NEIGHBOURS),
         neighbours_are_recent=articles > RECENT_ARTICLES,
-        quotes=[
-            quotation(read[doc], each)
-            for doc, *place in quotes
-            for each in read[doc].quotes
-            if [each.field, each.start] == place
-        ],
-        sentences=[_evidence(read[doc], own) for doc in latest],
+        quotes=quotes_of(index, identity, _QUOTES),
+        sentences=latest_passages(index, [identity], _SENTENCES),
     )
 
 
-def stories_of(
-    index: Index, identity: Identity, selection: Selection, *, beside: Identity | None, page: int
-) -> tuple[int, list[Passage]]:
-    """How many stories name an identity, and a sentence from each on one page, the latest first."""
-    _gather(index, index.family(identity.identity_id), selection)
-    index.run("DELETE FROM own WHERE mentions = 0")
-    if beside:
-        index.run(
-            f"""DELETE FROM own WHERE doc NOT IN (SELECT doc FROM appearances
-            WHERE mentions > 0 AND identity IN ({index.family(beside.identity_id)}))"""
+def namesakes_of(index: Index, identity: Identity, window: Window) -> Page[Identity]:
+    rows = index.run(
+        f"""SELECT identity, count(*) OVER () FROM names
+        WHERE name = $1 AND label = $2 AND identity_id <> $3
+        ORDER BY story_count DESC, identity_id {window.as_sql()}""",
+        [identity.name, identity.label, identity.identity_id],
+    )
+    known = identities_by_hash(index, [own for own, _ in rows])
+    return Page([known[own] for own, _ in rows], rows[0][1] if rows else 0, window)
+
+
+def quotes_of(index: Index, identity: Identity, window: Window) -> Page[Passage]:
+    """Each different quotation once, the latest first."""
+    rows = index.run(
+        f"""WITH latest AS (
+            SELECT unnest(max({{
+                'published': coalesce(published, '-infinity'), 'doc': doc, 'field': field,
+                'start_char': start_char
+            }})) FROM said JOIN articles USING (doc)
+            WHERE identity IN ({index.family(identity.identity_id)}) GROUP BY words
         )
-    ((count,),) = index.run("SELECT count(DISTINCT story) FROM own")
-    docs = _latest(index, PAGE_SIZE, min(count, (page - 1) * PAGE_SIZE))
-    read, wanted = read_articles(index, docs), _hashes(index, identity, beside)
-    return count, [_evidence(read[doc], wanted) for doc in docs]
-
-
-def lead_stories(
-    index: Index, candidates: Sequence[Ranked], selection: Selection
-) -> list[tuple[Ranked, Passage]]:
-    """The first few, each with its latest sentence. One in the same story as another is skipped."""
-    leads: dict[int, Ranked] = {}
-    taken: set[int] = set()
-    for each in candidates[:_LEAD_CANDIDATES]:
-        (own,) = _hashes(index, each.identity)
-        if len(leads) == _LEADS or own in taken:
-            continue
-        _gather(index, index.family(each.identity.identity_id), selection)
-        for doc in _latest(index, 1):
-            rows = index.run("SELECT identity FROM appearances WHERE doc = ?", [doc])
-            named = {identity for (identity,) in rows}
-            if named.isdisjoint(_hashes(index, *(lead.identity for lead in leads.values()))):
-                leads[doc] = each
-                taken |= named
-    read = read_articles(index, leads)
-    return [
-        (each, _evidence(read[doc], _hashes(index, each.identity))) for doc, each in leads.items()
+        SELECT doc, field, start_char, count(*) OVER () FROM latest
+        ORDER BY {_QUOTE_ORDER} {window.as_sql()}"""
+    )
+    read = read_articles(index, (), without_names=[doc for doc, *_ in rows])
+    found = [
+        quotation(read[doc], each)
+        for doc, field, start, _ in rows
+        for each in read[doc].quotes
+        if (each.field, each.start) == (field, start)
     ]
+    return Page(found, rows[0][3] if rows else 0, window)
+
+
+def neighbours_of(index: Index, identity: Identity, window: Window) -> Page[Ranked]:
+    return _neighbours(index, gather(index, identity, Selection()), window)
+
+
+def posts_of(
+    index: Index, identity: Identity, window: Window, *, every_post: bool = True
+) -> Page[Post]:
+    """The posts that most stories state, each with its latest statement."""
+    family = index.family(identity.identity_id)
+    rows = index.rows(
+        f"""WITH stated AS (
+            SELECT coalesce(person.heir, held.identity) AS person,
+                coalesce(body.heir, held.organisation) AS organisation, doc, story, published,
+                title, mention_id, coalesce(terms.status, held.status) AS status,
+                (coalesce(published, '-infinity'), doc) AS moment
+            FROM held JOIN articles USING (doc) LEFT JOIN terms USING (tenure_id)
+            LEFT JOIN heirs person ON person.identity = held.identity
+            LEFT JOIN heirs body ON body.identity = held.organisation
+            WHERE (held.identity IN ({family}) OR held.organisation IN ({family}))
+                AND ({every_post} OR terms.status IS NULL)
+        )
+        SELECT person, organisation, count(DISTINCT story) AS stories,
+            arg_max(title, moment) AS title, arg_max(status, moment) AS status,
+            {LATEST_STATEMENT} AS latest, count(*) OVER () AS total
+        FROM stated GROUP BY person, organisation, lower(stated.title)
+        ORDER BY stories DESC, latest DESC, title {window.as_sql()}"""
+    )
+    passages = passages_at(index, (row["latest"][1:] for row in rows))
+    named = {row[side] for row in rows for side in ("person", "organisation")} - {None}
+    known = identities_by_hash(index, named)
+    found = [
+        Post(
+            *(known[row["person"]], visible(row["title"]), known.get(row["organisation"])),
+            *(row["status"], row["stories"], passages[row["latest"][1:]]),
+        )
+        for row in rows
+        if row["person"] in known
+    ]
+    return Page(found, rows[0]["total"] if rows else 0, window)
 
 
 def usual_posts(index: Index, people: Sequence[Identity]) -> dict[str, str]:
-    """By id, each one's commonest post, to tell namesakes apart."""
+    """By id, each one's commonest post, to tell namesakes apart. A present one comes first."""
     rows = index.run(
-        """WITH people AS (SELECT unnest(?::TEXT[]) AS identity_id)
-        SELECT identity_id, title, organisation
-        FROM held JOIN people ON identity = hash(identity_id)
-        GROUP BY identity_id, title, organisation QUALIFY row_number() OVER (
-            PARTITION BY identity_id ORDER BY count(*) DESC, organisation, title DESC
+        """WITH people AS (SELECT unnest(?::TEXT[]) AS identity_id), stated AS (
+            SELECT identity_id, coalesce(office, title) AS title,
+                if(office IS NULL, held.organisation, NULL) AS organisation, count(*) AS uses,
+                arg_max(coalesce(terms.status, held.status), (published, doc)) AS status
+            FROM held JOIN people ON held.identity = hash(identity_id) JOIN articles USING (doc)
+            LEFT JOIN terms USING (tenure_id) GROUP BY 1, 2, 3
+        )
+        SELECT identity_id, title, organisation, status FROM stated QUALIFY row_number() OVER (
+            PARTITION BY identity_id
+            ORDER BY uses * if(status = 'former', 1, 4) DESC, organisation, title DESC
         ) = 1""",
         [[each.identity_id for each in people]],
     )
-    bodies = identities_by_hash(index, [body for *_, body in rows if body])
+    bodies = identities_by_hash(index, [body for _, _, body, _ in rows if body])
     names = {key: body.name for key, body in bodies.items()}
     return {
         identity_id: ", ".join(filter(None, [visible(title), names.get(body)]))
-        for identity_id, title, body in rows
+        + " (former)" * (status == "former")
+        for identity_id, title, body, status in rows
     }
 
 
-def _hashes(index: Index, *identities: Identity | None) -> list[int]:
-    ids = [each.identity_id for each in identities if each]
-    hashes = index.hashes(ids)
-    return [hashes[each] for each in ids]
-
-
-def _gather(index: Index, family: str, selection: Selection) -> None:
-    """Make the table `own`, of the articles that name an identity."""
-    chosen, parameters = selection.as_sql()
-    index.run(
-        f"""CREATE OR REPLACE TEMP TABLE own AS
-        SELECT doc, story, published, mentions FROM articles JOIN (
-            SELECT doc, sum(mentions)::INTEGER AS mentions FROM appearances
-            WHERE identity IN ({family}) GROUP BY doc
-        ) USING (doc) WHERE {chosen}""",
-        parameters,
-    )
-
-
-def _latest(index: Index, count: int, skipped: int = 0) -> list[int]:
-    """An article of each story. Those with the name only in a byline, or the like, come last."""
-    order = f"mentions = 0, {_LATEST_FIRST}"
-    rows = index.run(
-        f"""WITH stories AS (
-            SELECT story FROM own GROUP BY story ORDER BY max(mentions) = 0,
-                max(published) DESC NULLS LAST, story LIMIT {count:d} OFFSET {skipped:d}
-        )
-        SELECT doc FROM own SEMI JOIN stories USING (story)
-        QUALIFY row_number() OVER (PARTITION BY story ORDER BY {order}) = 1 ORDER BY {order}"""
-    )
-    return [doc for (doc,) in rows]
-
-
-def _neighbours(index: Index, family: str) -> dict[int, int]:
-    rows = index.run(
-        f"""WITH recent AS (
-            SELECT doc, story FROM own WHERE mentions > 0
-            ORDER BY {_LATEST_FIRST} LIMIT {RECENT_ARTICLES}
-        )
-        SELECT coalesce(heir, identity) AS other, count(DISTINCT story) AS stories
-        FROM appearances JOIN recent USING (doc) LEFT JOIN heirs USING (identity)
-        WHERE mentions > 0 AND other NOT IN ({family}) GROUP BY other
-        ORDER BY stories DESC, sum(mentions) DESC, other LIMIT {_NEIGHBOURS}"""
-    )
-    return dict(rows)
-
-
-def _posts(index: Index, family: str) -> list[dict[str, Any]]:
-    """The posts that most stories state, each with its latest statement."""
-    return index.rows(
-        f"""WITH stated AS (
-            SELECT coalesce(person.heir, held.identity) AS person,
-                coalesce(body.heir, held.organisation) AS organisation,
-                doc, story, published, title, held.rowid AS statement
-            FROM held JOIN own USING (doc)
-            LEFT JOIN heirs person ON person.identity = held.identity
-            LEFT JOIN heirs body ON body.identity = held.organisation
-            WHERE held.identity IN ({family}) OR held.organisation IN ({family})
-        ), commonest AS (
-            SELECT person, organisation, count(DISTINCT story) AS stories,
-                max((coalesce(published, '-infinity'), doc, statement)) AS latest
-            FROM stated GROUP BY person, organisation, lower(title)
-            ORDER BY stories DESC, latest DESC LIMIT {_POSTS}
-        )
-        SELECT person, commonest.organisation, stories, doc, title, status, mention_id
-        FROM commonest JOIN held ON held.rowid = latest[3] ORDER BY stories DESC, latest DESC"""
-    )
-
-
-def _post(row: dict[str, Any], known: dict[int, Identity], article: Article) -> Post:
-    person = next(name for name in article.names if name.mention_id == row["mention_id"])
-    bodies = [
-        name for name in article.names if name.identity and name.identity == row["organisation"]
-    ]
-    return Post(
-        person=known[row["person"]],
-        title=visible(row["title"]),
-        organisation=known.get(row["organisation"]),
-        status=row["status"],
-        stories=row["stories"],
-        evidence=sentence_around(article, person, bodies),
-    )
-
-
-def _evidence(article: Article, wanted: Sequence[int]) -> Passage:
-    """The first sentence with all the names, or else with the first. The title is shown anyway."""
-    names = [name for name in article.names if name.identity in wanted]
-    own = [name for name in names if name.identity == wanted[0]]
-    own.sort(key=lambda name: (not name.counted, name.field == "title"))
-    others = {
-        sentence_of(article, name) for name in names[:200] if name.identity != own[0].identity
-    }
-    shared = (name for name in own[:200] if others and sentence_of(article, name) in others)
-    return sentence_around(article, next(shared, own[0]), names)
+def _neighbours(index: Index, family: str, window: Window) -> Page[Ranked]:
+    """Those that are listed are counted in all the articles."""
+    shared = """SELECT coalesce(heir, identity) AS other, count(DISTINCT story) AS stories,
+        count(*) OVER () AS total
+        FROM appearances JOIN ({}) own USING (doc) LEFT JOIN heirs USING (identity)
+        WHERE mentions > 0 AND {} GROUP BY other ORDER BY stories DESC, sum(mentions) DESC, other"""
+    counted = "SELECT doc, story FROM own WHERE mentions > 0"
+    recent = f"{counted} ORDER BY {LATEST_FIRST} LIMIT {RECENT_ARTICLES}"
+    rows = index.run(f"{shared.format(recent, f'other NOT IN ({family})')} {window.as_sql()}")
+    total = rows[0][2] if rows else 0
+    if index.run(f"SELECT count(*) > {RECENT_ARTICLES} FROM own") == [(True,)]:
+        rows = index.run(shared.format(counted, f"identity IN ({numbers(r[0] for r in rows)})"))
+    known = identities_by_hash(index, [row[0] for row in rows])
+    return Page([Ranked(known[own], n) for own, n, _ in rows if own in known], total, window)

@@ -1,9 +1,13 @@
 """Finds identities by id, or by a name that may be typed without its diacritics."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cache
+from itertools import islice
 
+from ..knowledge.languages import words
+from ..knowledge.listed import plain_words
 from ..knowledge.names import spelling_of
 from ..text.normalize import name_key, strip_diacritics, visible
 from .index import Index
@@ -11,6 +15,7 @@ from .literals import numbers
 
 MOST_MATCHES = 50
 _MOST_LETTERS = 200
+_MOST_TRIES = 4
 _AMPERSAND_WORDS = ("and", "va")
 # Chinese has no spaces, so it may match in the middle of a name.
 _FIRST_UNSPACED = "\u2e80"
@@ -56,6 +61,13 @@ class Matches:
     meant: Identity | None
     """The first, unless another matches about as well."""
     is_cut: bool = False
+    whole_count: int = 0
+    """How many of them have the typed words as a whole name."""
+
+    @property
+    def best(self) -> list[Identity]:
+        """All that have the whole name, or else all."""
+        return self.identities[: self.whole_count or None]
 
 
 _COLUMNS = ", ".join(each.name for each in fields(Identity))
@@ -79,21 +91,54 @@ def identities_by_hash(index: Index, hashes: Collection[int]) -> dict[int, Ident
 def search(index: Index, typed: str, label: str | None = None) -> Matches:
     """Whole names and ids come first, and then names with words that start as the typed ones do."""
     typed = visible(typed.encode(errors="replace").decode())[:_MOST_LETTERS]
+    found = _search(index, typed, label)
+    for bare in () if found.whole_count else islice(_without_titles(typed), _MOST_TRIES):
+        if (closer := _search(index, bare, label)).whole_count:
+            return closer
+        found = found if found.identities else closer
+    return found
+
+
+def _without_titles(typed: str) -> Iterator[str]:
+    """`tong thong trump` gives `trump`. A title may be typed without its diacritics too."""
+    parts, starts = typed.split(), [0]
+    plain = [" ".join(plain_words(each)) for each in parts]
+    for end in range(1, len(parts)):
+        if any(" ".join(plain[start:end]) in _titles() for start in starts):
+            starts.append(end)
+    return (" ".join(parts[start:]) for start in starts[1:])
+
+
+@cache
+def _titles() -> set[str]:
+    listed = [
+        *words("phrases", "kinds", "office", "job", "deputy", "former", "honorific"),
+        *words("names", "legal_forms", "opening", "following"),
+        *(
+            each
+            for section in ("address", "units", "kinds_of_place")
+            for each in words("names", section)
+        ),
+    ]
+    return {" ".join(plain_words(each)) for each in listed}
+
+
+def _search(index: Index, typed: str, label: str | None) -> Matches:
     is_id = re.fullmatch("[0-9a-f]{32}", typed.lower())
     if is_id and (identity := identity_by_id(index, typed.lower())):
-        return Matches([identity], identity)
+        return Matches([identity], identity, whole_count=1)
     # These are without a title or a legal form, and have abbreviations spelt out.
     keys = [spelling_of(each, typed).key for each in ("PER", "LOC", "ORG")]
     folded = index.run("SELECT fold(unnest(?::TEXT[]))", [[typed, *keys]])
-    words, *others = (re.findall(r"[^\W_]+", each) for (each,) in folded)
-    if not words:
+    typed_words, *others = (re.findall(r"[^\W_]+", each) for (each,) in folded)
+    if not typed_words:
         return Matches([], None)
     # Whole names are compared by letters: `TP HCM` finds `TP.HCM`, and `Hanoi` finds `Hà Nội`.
-    others.append([word for word in words if word not in _AMPERSAND_WORDS])
-    wholes = sorted({f"\n{''.join(each)}\n" for each in (words, *others) if each})
-    starts = [word if word[0] >= _FIRST_UNSPACED else f" {word}" for word in words]
+    others.append([word for word in typed_words if word not in _AMPERSAND_WORDS])
+    wholes = sorted({f"\n{''.join(each)}\n" for each in (typed_words, *others) if each})
+    starts = [word if word[0] >= _FIRST_UNSPACED else f" {word}" for word in typed_words]
     # Hundreds of people are only `Hùng` in one story, and would hide the well-known ones.
-    is_passing = "label = 'PER' AND story_count < 2" if len(words) == 1 else "false"
+    is_passing = "label = 'PER' AND story_count < 2" if len(typed_words) == 1 else "false"
     rows = index.run(
         f"""SELECT identity, has_letters AND NOT ({is_passing}) AS is_whole FROM (
             SELECT *, {" OR ".join(["contains(letters, ?)"] * len(wholes))} AS has_letters
@@ -104,10 +149,11 @@ def search(index: Index, typed: str, label: str | None = None) -> Matches:
         [*wholes, label, *starts],
     )
     is_whole = dict(rows)
-    if not any(is_whole.values()):
-        listed = dict.fromkeys(_listed_as(index, typed, label), True)
-        is_whole = listed | is_whole | listed
     known = identities_by_hash(index, is_whole)
+    if not any(whole and _has_marks_of(known[each], typed) for each, whole in is_whole.items()):
+        listed = dict.fromkeys(_listed_as(index, typed, label), True)
+        is_whole = listed | (dict.fromkeys(is_whole, False) if listed else is_whole) | listed
+        known |= identities_by_hash(index, listed)
     return ranked([(known[each], whole) for each, whole in is_whole.items()], typed)
 
 
@@ -115,7 +161,7 @@ def _listed_as(index: Index, typed: str, label: str | None) -> list[int]:
     """The bundled base knows names that the archive never uses, such as `Saigon`."""
     from ..knowledge.base import open_bases  # slow to import, and most searches do without
 
-    kb_ids = [item.kb_id for item in open_bases().spelt_like(typed)]
+    kb_ids = [item.kb_id for item in open_bases().named(typed) or open_bases().spelt_like(typed)]
     query = """SELECT identity FROM names WHERE kb_id IN (SELECT unnest(?::TEXT[]))
         AND label = coalesce(?, label) ORDER BY story_count DESC, identity"""
     return [each for (each,) in index.run(query, [kb_ids, label])] if kb_ids else []
@@ -124,11 +170,12 @@ def _listed_as(index: Index, typed: str, label: str | None) -> list[int]:
 def ranked(rows: Sequence[tuple[Identity, bool]], typed: str) -> Matches:
     """Diacritics that were typed do count: `Hùng` is put before `Hưng`."""
     key = name_key(typed)
-    has_marks = strip_diacritics(key) != key
+    # A team goes by the name of its country or city, which is meant first.
+    has_place = any(whole and own.label == "LOC" and own.kb_id for own, whole in rows)
     graded = []
     for identity, is_whole in rows[:MOST_MATCHES]:
-        is_exact = has_marks and any(key in name_key(name) for name in identity.names)
-        graded.append(((not is_whole, not is_exact), identity))
+        is_team = has_place and identity.label == "ORG" and not _is_called(identity, typed)
+        graded.append(((not is_whole, not _has_marks_of(identity, typed), is_team), identity))
     graded.sort(key=lambda each: each[0])
     if not graded:
         return Matches([], None)
@@ -139,7 +186,17 @@ def ranked(rows: Sequence[tuple[Identity, bool]], typed: str) -> Matches:
     elif _is_called(first, typed):
         rivals = [each for each in rivals if _is_called(each, typed)]
     is_plain = all(first.story_count >= _PLAIN_LEAD * max(r.story_count, 1) for r in rivals)
-    return Matches(identities, first if is_plain else None, len(rows) > MOST_MATCHES)
+    return Matches(
+        identities,
+        first if is_plain else None,
+        len(rows) > MOST_MATCHES,
+        sum(not grade[0] for grade, _ in graded),
+    )
+
+
+def _has_marks_of(identity: Identity, typed: str) -> bool:
+    key = name_key(typed)
+    return strip_diacritics(key) == key or any(key in name_key(name) for name in identity.names)
 
 
 def _is_called(identity: Identity, typed: str) -> bool:
@@ -149,13 +206,15 @@ def _is_called(identity: Identity, typed: str) -> bool:
 
 
 def identities_named(index: Index, names: Collection[str]) -> dict[str, list[Identity]]:
-    """Those that are shown under exactly these names, the one with most stories first."""
+    """Those that are shown under exactly these names or ids, the one with most stories first."""
     rows = index.run(
-        f"""SELECT {_COLUMNS} FROM names WHERE name IN (SELECT unnest(?::TEXT[]))
+        f"""SELECT {_COLUMNS} FROM names
+        WHERE name IN (SELECT unnest($1::TEXT[])) OR identity_id IN (SELECT unnest($1::TEXT[]))
         ORDER BY story_count DESC, identity_id""",
         [[*names]],
     )
     found: dict[str, list[Identity]] = {}
     for identity in (Identity(*row) for row in rows):
-        found.setdefault(identity.name, []).append(identity)
+        for key in (identity.name, identity.identity_id):
+            found.setdefault(key, []).append(identity)
     return found

@@ -11,8 +11,13 @@ class UsageError(NerbeamError):
     """The call itself is wrong: a flag, a missing input or an unusable model."""
 
 
-def describe(error: BaseException) -> str:
-    """One line for any exception, naming its type unless the message was written for users."""
+def describe(error: BaseException, *, with_list: bool = False) -> str:
+    """One line for any exception, naming its type unless the message was written for users.
+
+    A wrong call may list its choices below that line, indented. They may quote articles.
+    """
+    if isinstance(error, UsageError) and "\n  " in str(error):
+        return str(error) if with_list else " ".join(str(error).partition("\n  ")[0].split())
     message = " ".join(str(error).split())
     if isinstance(error, NerbeamError):
         return message

@@ -155,3 +155,8 @@ def tones_late(text: str) -> str:
 def name_key(name: str) -> str:
     """A name without its markup, Unicode form, case, spacing or tone placement."""
     return tones_early(" ".join(normalize(name).text.casefold().split()))
+
+
+def without_controls(text: str) -> str:
+    """Only what XML can hold."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)

@@ -136,7 +136,7 @@ def _rows(
         blank_lines, lines = blank_lines + len(lines.waiting), _Lines(text)
     if not lines.waiting:
         return
-    layout = _find_layout(list(lines.waiting), columns)
+    layout = find_layout(list(lines.waiting), columns)
     if layout is None:
         raise DamagedFile(complaint)
     names = column_names(layout.header)
@@ -208,7 +208,7 @@ def _swallows_rows(lines: list[str], layout: _Layout) -> bool:
     return is_whole and len(shapes) == 1 and "0" in shapes.pop()
 
 
-def _find_layout(lines: list[str], columns: Columns) -> _Layout | None:
+def find_layout(lines: list[str], columns: Columns) -> _Layout | None:
     readings = []
     for delimiter in _DELIMITERS:
         rows = [[] if "\0" in line else _loose_cells(line, delimiter) for line in lines]

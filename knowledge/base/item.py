@@ -1,5 +1,6 @@
 """What a knowledge base says about one thing."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -44,3 +45,7 @@ class Item:
         """Every name by which it is found."""
         own = [self.name, self.name_vi, self.name_en, *self.aliases]
         return [name for name in dict.fromkeys([*own, *self.short_names, *self.demonyms]) if name]
+
+
+def is_wikidata_id(kb_id: str | None) -> bool:
+    return bool(re.fullmatch("Q[1-9][0-9]*", kb_id or ""))

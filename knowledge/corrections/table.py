@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...formats.articles.dates import AmbiguousDate, parse_date
-from ...formats.articles.delimited import read_rows
 from ...formats.articles.fields import as_text, field_key, is_storable
-from ...formats.articles.raw import ReadOptions, Record
-from ...formats.articles.workbook import read_sheet_rows
+from ...formats.articles.raw import Record
+from ...formats.sheets import AS_UTF8, read_sheet, unguarded
 from ...text.errors import UsageError, describe
 from ...text.normalize import visible
 from ...text.tags import canonical_label
@@ -18,8 +17,7 @@ from ..names import spelling_of
 from .rules import ACTIONS, FACT_ACTIONS, Correction, Corrections, is_identity_id
 
 COLUMNS = Correction._fields
-_NO_HEADER = "no header row has the columns action,name,label,to"
-_AS_UTF8 = "; save the file as CSV UTF-8"
+NO_HEADER = "no header row has the columns action,name,label,to"
 _NEEDS_TO = {
     "merge": "the name to merge it into",
     "relabel": "the right label",
@@ -28,8 +26,6 @@ _NEEDS_TO = {
     "end": "the last day",
 }
 _WIKIDATA = re.compile(r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?[Qq](\d+)")
-# A cell that opens like a formula is written with an apostrophe before it.
-_GUARDED = re.compile(r"^'(?=[=+\-@])")
 
 
 def read_corrections(path: Path | None) -> Corrections:
@@ -40,7 +36,7 @@ def read_corrections(path: Path | None) -> Corrections:
         try:
             if cells is None:
                 raise ValueError(error)
-            if row := _correction(cells):
+            if row := as_correction(cells):
                 lines.pop(row, None)
                 lines[row] = line
         except ValueError as fault:
@@ -54,26 +50,20 @@ def read_corrections(path: Path | None) -> Corrections:
 
 
 def _records(path: Path) -> Iterator[Record]:
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise UsageError(f"corrections {path}: save the sheet as CSV UTF-8 or as .xlsx")
     try:
-        with path.open("rb") as stream:
-            if path.suffix.lower() == ".xlsx":
-                yield from read_sheet_rows(stream, ["action"], _NO_HEADER)
-            else:
-                yield from read_rows(stream, ReadOptions(), ["action"], f"{_NO_HEADER}{_AS_UTF8}")
+        yield from read_sheet(path, ["action"], NO_HEADER)
     except Exception as error:  # the decoder and the parser have their own types
         raise UsageError(f"corrections {path}: {describe(error)}") from error
 
 
-def _correction(cells: Mapping[str, Any]) -> Correction | None:
+def as_correction(cells: Mapping[str, Any]) -> Correction | None:
     """None for a row that holds only a remark."""
     given = {field_key(column): as_text(cell) or "" for column, cell in cells.items()}
     if "name" not in given:
         raise ValueError(f"there is no column `name` among {', '.join(cells)}")
-    values = [_GUARDED.sub("", given.get(field_key(column), "")) for column in COLUMNS]
+    values = [unguarded(given.get(field_key(column), "")) for column in COLUMNS]
     if not is_storable("".join(values)):
-        raise ValueError(f"not UTF-8 text{_AS_UTF8}")
+        raise ValueError(f"not UTF-8 text{AS_UTF8}")
     action, name, label, to, doc_id, context = values
     action, name, to = re.sub("[ _]", "-", _plain(action).lower()), visible(name), visible(to)
     if action.startswith("#") or not (action or name):

@@ -1,12 +1,10 @@
 """Rows that an editor may want to copy into the corrections file."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...text.normalize import name_key, strip_diacritics
 from ..base import Bases
@@ -102,15 +100,9 @@ def _linked_spellings(identities: Iterable[Identity]) -> dict[str, list[Identity
     return linked
 
 
-def as_csv(suggestions: Iterable[Suggestion]) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow([*COLUMNS, *Suggestion._fields[1:]])
-    for row, *remarks in suggestions:
-        # A spreadsheet would run a name that opens like a formula.
-        writer.writerow(re.sub(r"^(?=[=+\-@\t\r])", "'", str(cell)) for cell in (*row, *remarks))
-    return file.getvalue().encode("utf-8-sig")
+def as_rows(suggestions: Iterable[Suggestion]) -> list[Sequence[Any]]:
+    """With a header, by which they are a corrections file."""
+    return [[*COLUMNS, *Suggestion._fields[1:]], *([*each.row, *each[1:]] for each in suggestions)]
 
 
 def _drops(identities: Sequence[Identity]) -> Iterator[Suggestion]:

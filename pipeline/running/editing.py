@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from ...formats.sheets import as_csv
 from ...knowledge.corrections import Correction, Corrections, is_identity_id
-from ...knowledge.identities.suggestions import OF_EACH_KIND, Identity, as_csv, suggest
+from ...knowledge.identities.suggestions import OF_EACH_KIND, Identity, as_rows, suggest
 from ...knowledge.names import spelling_of
 from ...store.identities.lookup import Bearer, bearers_of, probable_matches
 from ...store.identities.reading import corrections_in_use, top_identities
@@ -44,8 +45,7 @@ def check_new_corrections(snapshot: Snapshot, resolving: Resolving) -> list[str]
     ]
 
 
-def advise_editor(snapshot: Snapshot, run: Run) -> None:
-    """Write the run's suggestions, and add to its warnings and gates."""
+def write_suggestions(snapshot: Snapshot, run: Run) -> None:
     knowledge = load_knowledge(run.resolving)
     corrections = knowledge.corrections
     top = top_identities(snapshot, _CONSIDERED)
@@ -54,8 +54,16 @@ def advise_editor(snapshot: Snapshot, run: Run) -> None:
     declined = [pair for row in apart for pair in (row.name + row.to, row.to + row.name)]
     probable = probable_matches(snapshot, OF_EACH_KIND, declined)
     suggestions = suggest(identities, probable, knowledge.bases, corrections)
-    snapshot.storage.write(f"{run_folder(snapshot, run.run_id)}/{SUGGESTIONS}", as_csv(suggestions))
+    snapshot.storage.write(
+        f"{run_folder(snapshot, run.run_id)}/{SUGGESTIONS}", as_csv(as_rows(suggestions))
+    )
     run.suggestions, run.top_identities = len(suggestions), top[:10]
+
+
+def advise_editor(snapshot: Snapshot, run: Run) -> None:
+    """Write the run's suggestions, and add to its warnings and gates."""
+    write_suggestions(snapshot, run)
+    corrections = load_knowledge(run.resolving).corrections
     if not corrections.rows:
         return
 

@@ -7,7 +7,9 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
+from ...store.ids import is_run_id
 from ...store.snapshot import Snapshot
+from ...text.errors import UsageError
 
 _COMPARED_RUNS = 30
 _SEARCHED_RUNS = 200
@@ -63,3 +65,10 @@ def drift_warnings(summary: dict[str, Any], history: Sequence[dict[str, Any]]) -
     if scores and (now := summary["mean_score"]) and abs(now - median(scores)) > _SCORE_SHIFT:
         before = median(scores)
         yield f"the mean score shifted to {now:.2f}, from about {before:.2f} in earlier runs"
+
+
+def check_since(snapshot: Snapshot, since: str | None) -> None:
+    if since is not None:
+        latest = max([snapshot.manifest.run_id, *run_ids(snapshot)])
+        if not is_run_id(since) or since > latest:
+            raise UsageError(f"--since {since!r} is no run of this folder; the last is {latest}")

@@ -8,7 +8,6 @@ from itertools import filterfalse
 
 from ...evaluation.counts import Counts
 from ...models.hardware import pick_device
-from ...store import ids
 from ...store.folder import Folder, open_for_writing
 from ...store.identities.reading import identities_of_run
 from ...store.lock import WATCHER, FolderBusy, hold, is_watched
@@ -25,11 +24,11 @@ from ..scoring.nightly import GoldCheck
 from ..scoring.predict import Cluster
 from .differences import settings_warning
 from .driver import Driver
-from .editing import advise_editor, check_new_corrections
+from .editing import advise_editor
 from .executors import choose_executor
 from .history import drift_warnings, recent_runs, run_folder
 from .reporting import Reports
-from .resolver import resolve_stored, resolving_for, settle_folder
+from .resolver import resolve_again, resolving_for
 from .run import Run
 from .settings import ResolveSettings, RunSettings
 from .summary import Summary, describe_resolving, describe_run, plural, summarize, write_summary
@@ -98,12 +97,7 @@ def resolve_folder(settings: ResolveSettings, reports: Reports) -> None:
         open_for_writing(storage, settings.output, create=False, waits=True) as folder,
     ):
         reports.renew(folder)
-        run_id = ids.new_run_id(folder.manifest.run_id)
-        run = Run(run_id=run_id, resolving=resolving_for(folder.storage, folder, settings))
-        run.warnings += check_new_corrections(folder, run.resolving)
-        resolve_stored(folder, run, executor)
-        settle_folder(folder, run)
-        advise_editor(folder, run)
+        run = resolve_again(folder, settings, executor)
         lines, warnings = describe_resolving(folder, run)
     print(lines)
     for warning in warnings:

@@ -18,6 +18,7 @@ from ...transforms.resolving import choose_resolving, load_knowledge, with_pins
 from ...transforms.settings import Resolving
 from ...transforms.shards import PartUnit
 from ..graph import ResolveGraph
+from .editing import advise_editor, check_new_corrections
 from .executors import Executor
 from .progress import show_progress
 from .run import Run
@@ -25,10 +26,10 @@ from .settings import ResolveSettings, RunSettings
 
 
 def resolving_for(
-    storage: Storage, folder: Snapshot | None, settings: ResolveSettings
+    storage: Storage, folder: Snapshot | None, settings: ResolveSettings | None
 ) -> Resolving:
     """The files that were named, or else those that the folder remembers."""
-    bases, corrections = settings.bases, settings.corrections
+    bases, corrections = (settings.bases, settings.corrections) if settings else (None, None)
     if folder:
         bases = folder.manifest.bases if bases is None else bases
         corrections = folder.manifest.corrections if corrections is None else corrections
@@ -41,6 +42,17 @@ def resolving_for(
         return resolving
     rows = load_knowledge(resolving).corrections
     return with_pins(resolving, as_pins(pin_rows(folder, rows, corrections)))
+
+
+def resolve_again(folder: Folder, settings: ResolveSettings, executor: Executor) -> Run:
+    """All that `nerbeam resolve` does to an open folder."""
+    run_id = ids.new_run_id(folder.manifest.run_id)
+    run = Run(run_id=run_id, resolving=resolving_for(folder.storage, folder, settings))
+    run.warnings += check_new_corrections(folder, run.resolving)
+    resolve_stored(folder, run, executor)
+    settle_folder(folder, run)
+    advise_editor(folder, run)
+    return run
 
 
 def resolve_stored(folder: Folder, run: Run, executor: Executor) -> None:

@@ -83,6 +83,14 @@ def label_warning(metrics: Metrics) -> str | None:
             f"only the gold has {', '.join(never_predicted)}, and only the predictions have "
             f"{', '.join(never_gold)}; --map-label OLD=NEW renames a label"
         )
+    if never_predicted and metrics["right"]:
+        share = (
+            sum(metrics["labels"][name]["support"] for name in never_predicted) / metrics["support"]
+        )
+        return (
+            f"{share:.0%} of the gold is {', '.join(never_predicted)}, which is never predicted; "
+            "--map-label OLD=NEW renames a label, and --labels leaves it out"
+        )
     if metrics["predicted"] and not metrics["right"]:
         return "no prediction matches a gold span; errors.parquet shows whether they are shifted"
     return None

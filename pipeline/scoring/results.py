@@ -76,6 +76,9 @@ def findings(metrics: Metrics) -> Iterator[str]:
         count = metrics["documents"]
         drawn = f"{count:,} documents" if count > 1 else "one document's sentences"
         yield f"F1 95% interval: {low:.3f} to {high:.3f}, over {drawn}"
+    if len(scored := {name: row for name, row in metrics["labels"].items() if row["support"]}) > 1:
+        weakest = min(scored, key=lambda name: scored[name]["f1"])
+        yield f"Weakest label: {weakest}, with an F1 of {scored[weakest]['f1']:.3f}"
     yield "Token accuracy: {token_accuracy:.3f}; all O gives {all_o_accuracy:.3f}".format(**metrics)
     yield "Errors: " + ", ".join(f"{count:,} {kind}" for kind, count in metrics["errors"].items())
     if metrics["thresholds"]:

@@ -1,10 +1,10 @@
 """Changes as N-Triples, and the deletes, which triples cannot state, as SPARQL Update."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
 
+from ...knowledge.base.item import is_wikidata_id
 from ..identities.links import SETTLED_TABLES
 from ..schemas import FACT_TABLES, RESOLVE_TABLES, SCHEMAS, singular
 from .changes import Changes
@@ -17,7 +17,6 @@ _PROV = "http://www.w3.org/ns/prov#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SAME_AS = "<http://www.w3.org/2002/07/owl#sameAs>"
 _WIKIDATA = "http://www.wikidata.org/entity/"
-_WIKIDATA_ID = re.compile("Q[1-9][0-9]*")
 # Columns that hold the id of another resource: their predicate, and its kind.
 _LINKS = {
     "doc_key": (f"{_PROV}wasDerivedFrom", "document"),
@@ -58,7 +57,7 @@ def triples(changes: Changes) -> Iterator[str]:
             yield f"{subject} {_TYPE} <{_OURS}{kind.title()}> ."
             if name == "identities":
                 row["name"] = row["name"] or None
-                if _WIKIDATA_ID.fullmatch(row["kb_id"] or ""):
+                if is_wikidata_id(row["kb_id"]):
                     yield f"{subject} {_SAME_AS} <{_WIKIDATA}{row['kb_id']}> ."
             for column, cell in row.items():
                 for value in cell if isinstance(cell, list) else [] if cell is None else [cell]:

@@ -23,6 +23,10 @@ WHERE list_contains($1, block_id) OR list_contains($2, lower(spelling))
     OR list_contains($2, own.identity_id)
 ORDER BY story_count DESC, own.identity_id
 """
+_SENSES = """
+SELECT DISTINCT coalesce(settled_id, identity_id) AS own_id, sense FROM _spellings
+WHERE own_id IN (SELECT unnest(?::TEXT[]))
+"""
 _PROBABLE = """
 CREATE TEMP TABLE probable AS
 SELECT coalesce(settled_id, _spellings.identity_id) AS own_id, probable_id, max(odds) AS odds,
@@ -86,6 +90,17 @@ def bearers_of(snapshot: Snapshot, names: Collection[str]) -> dict[str, list[Bea
         return list((by_key | found["", name.lower()]).values())
 
     return {name: having(name) for name in names}
+
+
+def years_of_birth(snapshot: Snapshot, identity_ids: Collection[str]) -> dict[str, set[int]]:
+    """Those that articles state, or that follow from an age."""
+    years: dict[str, set[int]] = defaultdict(set)
+    if identity_ids:
+        with query(snapshot) as sql:
+            view_spellings(sql)
+            for own, sense in sql.run(_SENSES, [list(identity_ids)]):
+                years[own].update(filter(None, [read_sense(sense).evidence.born]))
+    return years
 
 
 def probable_matches(snapshot: Snapshot, most: int, declined: Collection[str]) -> list[Probable]:

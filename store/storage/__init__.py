@@ -1,5 +1,6 @@
 """Files on a local disk or in an object store. A file appears whole or not at all."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -37,6 +38,15 @@ class Storage:
     def write(self, path: str, content: bytes) -> None:
         with self.create(path) as file:
             file.write(content)
+
+    def rewrite(self, path: str, content: bytes) -> None:
+        """For a user's own file, which keeps its permissions and any link to it."""
+        if is_remote(path) or not os.path.exists(path):
+            self.write(path, content)
+            return
+        mode = os.stat(path).st_mode
+        self.write(os.path.realpath(path), content)
+        os.chmod(path, mode)
 
     def create(self, path: str) -> AbstractContextManager[IO[bytes]]:
         return self._home(path).create(path)

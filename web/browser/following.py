@@ -18,8 +18,8 @@ _PATIENCE_SECONDS = 1.0
 
 
 class Follower:
-    def __init__(self, storage: Storage, root: str) -> None:
-        self._storage, self._root = storage, root
+    def __init__(self, storage: Storage, root: str, zone: str | None = None) -> None:
+        self.storage, self.root, self._zone = storage, root, zone
         self._index: Index | None = None
         self._index_lock, self._renewal_lock = threading.Lock(), threading.Lock()
         self._indexer = ThreadPoolExecutor(1)
@@ -48,6 +48,10 @@ class Follower:
                 self._renewal = self._indexer.submit(self._open_latest)
             return self._renewal
 
+    def catch_up(self) -> None:
+        """Wait until all that has been committed shows."""
+        self._indexer.submit(self._open_latest).result()
+
     def close(self) -> None:
         self._indexer.shutdown()
         self._replace(None)
@@ -62,7 +66,7 @@ class Follower:
             renewal.result()
 
     def _latest(self) -> Manifest:
-        with closing(open_for_reading(self._storage, self._root)) as snapshot:
+        with closing(open_for_reading(self.storage, self.root)) as snapshot:
             return snapshot.manifest
 
     def _is_current(self, latest: Manifest) -> bool:
@@ -74,9 +78,9 @@ class Follower:
             if self._index and _is_overtaken(self._index, snapshot.manifest):
                 self._replace(None)
             if not self._is_current(snapshot.manifest):
-                self._replace(Index(snapshot))
+                self._replace(Index(snapshot, self._zone))
 
-        read_whole(self._storage, self._root, take_in)
+        read_whole(self.storage, self.root, take_in)
 
     def _replace(self, index: Index | None) -> None:
         with self._index_lock:

@@ -6,30 +6,34 @@ from typing import Any
 
 from flask import Response, abort, render_template, request
 
+from ...knowledge.facts.events import EVENT_TYPES
+from ...pipeline.running.attempts import attempt_ids, read_attempt
+from ...pipeline.running.correcting import stored_corrections
 from ...pipeline.running.history import earlier_runs, run_folder, run_ids
 from ...queries import news as rankings
+from ...queries import profile as profiles
 from ...queries.articles import article_by_key
+from ...queries.career import Happening, Term, happenings, terms
 from ...queries.index import Index
 from ...queries.news import Extent, Selection
 from ...queries.passages import paragraphs, quotation
-from ...queries.profile import (
-    PAGE_SIZE,
-    RECENT_ARTICLES,
-    lead_stories,
-    profile,
-    stories_of,
-    usual_posts,
-)
-from ...queries.search import Identity, identities_by_hash, identity_by_id, search
+from ...queries.search import identities_by_hash, identities_named, search
+from ...queries.stories import Narrowing, example_passages, lead_stories, stories_of
 from ...store import ids
 from ...text.records import FIELDS
+from . import parameters
 from .chart import chart_of
-from .doubts import COLUMNS, doubts_by_action
+from .doubts import as_doubts, suggestions_by_kind
 
 _PERIODS = {"Day": 1, "Week": 7, "Month": 30, "Year": 365}
 # The front page opens on the shortest period, from a week up, that has this many stories.
 _ENOUGH_STORIES = 100
-_RUNS_ON_A_PAGE = 50
+_LONG_PAGE, _DOUBTS_ON_A_PAGE = 50, 8
+_LISTS: dict[str, Any] = {
+    "posts": profiles.posts_of,
+    "quotes": profiles.quotes_of,
+    "beside": profiles.neighbours_of,
+}
 # A run's report has its style and script inline, and is kept apart from our pages.
 _REPORT_POLICY = (
     "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; "
@@ -38,15 +42,17 @@ _REPORT_POLICY = (
 
 
 def news(index: Index) -> str:
-    extent, label = rankings.extent(index), request.args.get("label") or None
-    selection = _selection()
+    extent, label, selection = rankings.extent(index), parameters.label(), parameters.selection()
     periods = _periods(extent, selection.lang)
-    if "from" not in request.args and "to" not in request.args:
+    if request.args.get("period") in periods:
+        selection = periods[request.args["period"]]
+    elif "from" not in request.args and "to" not in request.args:
         longer = [each for name, each in periods.items() if name != "Day"]
         enough = (each for each in longer if rankings.count_stories(index, each) >= _ENOUGH_STORIES)
         selection = next(enough, selection)
     most_named = rankings.most_named(index, selection, label)
-    rising = rankings.rising(index, selection, label)
+    earlier = rankings.earlier_period(selection, extent)
+    rising = rankings.rising(index, selection, earlier, label)
     return render_template(
         "news.html",
         extent=extent,
@@ -57,37 +63,88 @@ def news(index: Index) -> str:
         leads=lead_stories(index, [*(rising or []), *most_named], selection),
         most_named=most_named,
         rising=rising,
-        earlier_periods=rankings.EARLIER_PERIODS,
+        earlier=earlier,
+        zone=index.zone,
     )
 
 
 def results(index: Index) -> str:
-    typed, label = request.args.get("q", ""), request.args.get("label") or None
+    typed, label = request.args.get("q", ""), parameters.label()
     matches = search(index, typed, label)
-    posts = usual_posts(index, matches.identities)
-    return render_template("search.html", typed=typed, label=label, matches=matches, posts=posts)
+    return render_template(
+        "search.html",
+        typed=typed,
+        label=label,
+        matches=matches,
+        posts=profiles.usual_posts(index, matches.identities),
+        elsewhere=label and not matches.identities and search(index, typed).identities,
+    )
 
 
 def identity(index: Index, identity_id: str) -> str:
-    found = profile(index, _identity(index, identity_id))
-    chart = chart_of(found.weeks)
-    return render_template("profile.html", profile=found, chart=chart, recent=RECENT_ARTICLES)
+    found = profiles.profile(index, parameters.identity(index, identity_id), every_post=False)
+    career: list[Term | Happening] = [*found.terms, *found.events]
+    return render_template(
+        "profile.html",
+        profile=found,
+        career=sorted(career, key=lambda each: each.day or date.min, reverse=True),
+        namesake_posts=profiles.usual_posts(index, found.namesakes.items),
+        chart=chart_of(found.weeks),
+        recent=profiles.RECENT_ARTICLES,
+    )
+
+
+def listing(index: Index, identity_id: str, kind: str) -> str:
+    own = parameters.identity(index, identity_id)
+    found = _LISTS[kind](index, own, parameters.window(*[_LONG_PAGE] * (kind == "beside")))
+    return render_template("listing.html", own=own, kind=kind, found=found)
+
+
+def same(index: Index, identity_id: str) -> str:
+    """Its namesakes, or the matches of a search, each to be compared with it."""
+    own, window = parameters.identity(index, identity_id), parameters.window(_DOUBTS_ON_A_PAGE)
+    if typed := parameters.text("q"):
+        found = window.of([each for each in search(index, typed).identities if each != own])
+    else:
+        found = profiles.namesakes_of(index, own, window)
+    return render_template(
+        "same.html",
+        own=own,
+        wanted=typed or "",
+        found=found,
+        posts=profiles.usual_posts(index, [own, *found]),
+        passages=example_passages(index, [own, *found]),
+    )
 
 
 def stories(index: Index, identity_id: str) -> str:
-    own, selection, page = _identity(index, identity_id), _selection(), _page()
-    beside = _identity(index, request.args["with"]) if request.args.get("with") else None
-    total, passages = stories_of(index, own, selection, beside=beside, page=page)
-    return render_template(
-        "stories.html",
-        own=own,
-        beside=beside,
-        selection=selection,
-        total=total,
-        passages=passages,
-        page=page,
-        has_more=page * PAGE_SIZE < total,
+    own, selection = parameters.identity(index, identity_id), parameters.selection()
+    only = Narrowing(
+        parameters.optional_identity(index, "with"),
+        *map(parameters.text, ("tenure", "title", "event", "joined_by")),
     )
+    found = stories_of(index, own, selection, only, parameters.window())
+    return render_template("stories.html", own=own, only=only, selection=selection, found=found)
+
+
+def events(index: Index) -> str:
+    wanted = parameters.event_filter(index)
+    return render_template(
+        "events.html",
+        own=parameters.optional_identity(index, "identity"),
+        selection=wanted.selection,
+        types=EVENT_TYPES,
+        found=happenings(index, wanted, parameters.window()),
+    )
+
+
+def offices(index: Index, office_id: str | None = None) -> str:
+    wanted = parameters.term_filter(index, office_id)
+    named = index.run("SELECT office FROM terms WHERE office_id = ? LIMIT 1", [office_id])
+    if office_id and not named:
+        abort(404, "Nobody in the folder has held this office.")
+    found = terms(index, wanted, parameters.window())
+    return render_template("offices.html", wanted=wanted, office=named and named[0][0], found=found)
 
 
 def article(index: Index, doc_key: str) -> str:
@@ -96,8 +153,7 @@ def article(index: Index, doc_key: str) -> str:
         abort(404, "This article is not in the folder. It may have been replaced or taken down.")
     about = request.args.get("about", "")
     subject = index.hashes([about])[about] if about else None
-    counts = Counter(name.identity for name in found.names if name.identity)
-    known = identities_by_hash(index, counts)
+    known = identities_by_hash(index, {name.identity for name in found.names if name.identity})
     speakers = {name.mention_id: known.get(name.identity or 0) for name in found.names}
     # A lead that the body repeats has no sentences of its own.
     has_lead = any(each.field == "lead" for each in found.sentences)
@@ -105,43 +161,59 @@ def article(index: Index, doc_key: str) -> str:
         field: paragraphs(found, field, subject) if has_lead or field != "lead" else []
         for field in FIELDS
     }
+    marked = (piece.name for lines in fields.values() for line in lines for piece in line)
+    counts = Counter(name.identity for name in marked if name and name.identity in known)
     return render_template(
         "article.html",
         source=found.source,
         fields=fields,
         about=about,
+        subject=known.get(subject or 0),
         known=known,
-        names=[(known[each], number) for each, number in counts.most_common() if each in known],
+        names=[(known[each or 0], number) for each, number in counts.most_common()],
         quotes=[
-            (speakers.get(each.speaker_mention_id or ""), quotation(found, each).text)
+            (speakers.get(each.speaker_mention_id or ""), quotation(found, each))
             for each in found.quotes
         ],
     )
 
 
 def doubts(index: Index) -> str:
+    kinds = suggestions_by_kind(index)
+    kind = request.args["kind"] if request.args.get("kind") in kinds else next(iter(kinds), "")
+    found = parameters.window(_DOUBTS_ON_A_PAGE).of(kinds.get(kind, []))
+    shown = as_doubts(index, found.items)
+    return render_template("doubts.html", kinds=kinds, kind=kind, found=found, doubts=shown)
+
+
+def edits(index: Index) -> str:
+    lines = stored_corrections(index.snapshot).lines
+    found = parameters.window(_LONG_PAGE).of([*lines][::-1])
     return render_template(
-        "doubts.html",
-        doubts=doubts_by_action(index),
-        header=",".join(COLUMNS),
-        corrections=index.snapshot.manifest.corrections,
+        "edits.html",
+        found=found,
+        lines=lines,
+        named=identities_named(index, [name for row in found for name in (row.name, row.to)]),
+        path=index.snapshot.manifest.corrections,
     )
 
 
 def runs(index: Index) -> str:
-    snapshot, page = index.snapshot, _page()
-    latest_first = run_ids(snapshot)[::-1][(page - 1) * _RUNS_ON_A_PAGE :]
-    summaries: list[dict[str, Any]] = [
-        summary | {"started": ids.run_time(summary["run_id"])}
-        for summary in earlier_runs(snapshot, latest_first[:_RUNS_ON_A_PAGE][::-1])
-    ]
+    snapshot = index.snapshot
+    attempts = set(attempt_ids(snapshot))
+    found = parameters.window(_LONG_PAGE).of(sorted({*run_ids(snapshot), *attempts}, reverse=True))
+    rows = (
+        read_attempt(snapshot, own)
+        if own in attempts
+        else next(earlier_runs(snapshot, [own]), None)
+        for own in found
+    )
     return render_template(
         "runs.html",
-        summaries=summaries,
+        runs=[row | {"started": ids.run_time(row["run_id"])} for row in rows if row],
         may_quote=not snapshot.manifest.reports_stale,
         root=snapshot.root,
-        page=page,
-        has_more=len(latest_first) > _RUNS_ON_A_PAGE,
+        found=found,
     )
 
 
@@ -155,31 +227,6 @@ def report(index: Index, run_id: str) -> Response:
     return Response(
         snapshot.storage.read(path), headers={"Content-Security-Policy": _REPORT_POLICY}
     )
-
-
-def _identity(index: Index, identity_id: str) -> Identity:
-    return identity_by_id(index, identity_id) or abort(
-        404, "No article in the folder names this identity. Try a search for the name."
-    )
-
-
-def _selection() -> Selection:
-    first, last = _day("from"), _day("to")
-    if first and last and first > last:
-        first, last = last, first
-    return Selection(first, last, request.args.get("lang") or None)
-
-
-def _day(parameter: str) -> date | None:
-    text = request.args.get(parameter, "").strip()
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        abort(400, f"{text!r} is not a date such as 2026-03-02.")
-
-
-def _page() -> int:
-    return max(1, request.args.get("page", 1, type=int))
 
 
 def _periods(extent: Extent, lang: str | None) -> dict[str, Selection]:

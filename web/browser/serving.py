@@ -4,11 +4,13 @@ import logging
 import threading
 import time
 from contextlib import closing, suppress
+from urllib.parse import quote
 
 from waitress.server import create_server
 
 from ...store.storage import Storage
 from ...text.errors import UsageError, describe
+from .access import Access
 from .app import create_app
 from .following import Follower
 
@@ -18,10 +20,10 @@ _RENEWAL_SECONDS = 10
 _log = logging.getLogger(__name__)
 
 
-def serve(storage: Storage, root: str, port: int) -> None:
-    with closing(Follower(storage, root)) as folder:
+def serve(storage: Storage, root: str, port: int, access: Access, zone: str | None) -> None:
+    with closing(Follower(storage, root, zone)) as folder:
         try:
-            server = create_server(create_app(folder), host=_HOST, port=port)
+            server = create_server(create_app(folder, access), host=_HOST, port=port)
         except OSError as error:
             raise UsageError(
                 f"cannot use port {port}: {error.strerror}; give another --port"
@@ -29,7 +31,7 @@ def serve(storage: Storage, root: str, port: int) -> None:
         with closing(server), suppress(KeyboardInterrupt):
             threading.Thread(target=_keep_up, args=[folder], daemon=True).start()
             address = f"http://{_HOST}:{server.effective_port}/"  # type: ignore[union-attr]
-            print(f"Browse {address} (Ctrl-C stops)", flush=True)
+            print(f"Browse {address}?token={quote(access.token)} (Ctrl-C stops)", flush=True)
             server.run()
 
 

@@ -4,15 +4,17 @@ import json
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from typing import Any
 
+from ...queries.career import Happening, Term
 from ...queries.index import Index
+from ...queries.paging import Page
 from ...queries.passages import Passage
 from ...queries.profile import Post, Profile, profile, usual_posts
 from ...queries.search import Identity, search
-from .wording import count, day, label_name, period
+from . import records
+from .wording import count, day, label_name, period, preposition, term_period
 
 _CANDIDATES = 20
 _OTHER_MATCHES = 5
@@ -30,10 +32,14 @@ class Answer:
     is_cut: bool = False
 
 
-def look_up(index: Index, typed: str) -> Answer:
+def look_up(index: Index, typed: str, *, every_post: bool) -> Answer:
     matches = search(index, typed)
     if meant := matches.meant:
-        return Answer(profile(index, meant), matches.identities[1 : 1 + _OTHER_MATCHES], {})
+        return Answer(
+            profile(index, meant, every_post=every_post),
+            matches.identities[1 : 1 + _OTHER_MATCHES],
+            {},
+        )
     candidates = matches.identities[:_CANDIDATES]
     people = [each for each in candidates if each.label == "PER"]
     is_cut = len(matches.identities) > _CANDIDATES
@@ -68,12 +74,17 @@ def _profile(found: Profile) -> Iterator[str]:
         "Now": found.successor and found.successor.name,
         "Ids": ", ".join(filter(None, [own.identity_id, own.kb_id])),
         "In the news": ", ".join(filter(None, [counts, period(found.first_seen, found.last_seen)])),
+        "Namesakes": found.namesakes.total and f"{found.namesakes.total:,}, kept apart",
         "Beside": ", ".join(
             f"{each.identity.name} ({each.stories:,})" for each in found.neighbours
         ),
     }
     yield from (_wrapped(f"{name:<14}{fact}", 16) for name, fact in facts.items() if fact)
-    yield from _section("Posts", (_wrapped(_post(each, own)) for each in found.posts))
+    yield from _section(_heading("Offices", found.terms), (_term(e, own) for e in found.terms))
+    yield from _section(_heading("Events", found.events), (_event(e, own) for e in found.events))
+    yield from _section(
+        _heading("Posts", found.posts), (_wrapped(_post(each, own)) for each in found.posts)
+    )
     weeks = [*found.weeks.items()][-_WEEKS:]
     most = max((stories for _, stories in weeks), default=1)
     yield from _section(
@@ -83,8 +94,27 @@ def _profile(found: Profile) -> Iterator[str]:
     )
     if weeks and found.undated_stories:
         yield f"  and {found.undated_stories:,} without a date"
-    yield from _section("Latest quotations", (_cited(f"“{q.text}”", q) for q in found.quotes))
+    yield from _section(
+        _heading("Latest quotations", found.quotes),
+        (_cited(f"“{q.text}”", q) for q in found.quotes),
+    )
     yield from _section("Latest sentences", (_cited(each.text, each) for each in found.sentences))
+
+
+def _heading(name: str, found: Page[Any]) -> str:
+    return f"{name}, {len(found)} of {found.total:,}" if found.has_more else name
+
+
+def _term(term: Term, own: Identity) -> str:
+    notes = [term.status, term_period(term), count(term.stories, "story")]
+    names = _joined(", ", [term.person != own and term.person.name, term.office])
+    return _wrapped(f"{names} ({_joined('; ', notes)})")
+
+
+def _event(event: Happening, own: Identity) -> str:
+    other = event.object and f"{preposition(event.type)} {event.object.name}".strip()
+    words = [day(event.day), event.subject != own and event.subject.name, event.type, other]
+    return _cited(f"{_joined(' ', words)}: {event.evidence.text}", event.evidence)
 
 
 def _post(post: Post, own: Identity) -> str:
@@ -118,47 +148,8 @@ def _wrapped(text: str, indent: int = 4) -> str:
 
 
 def as_json(answer: Answer) -> str:
-    candidates = [
-        _brief(each) | {"story_count": each.story_count, "post": answer.posts.get(each.identity_id)}
-        for each in answer.candidates
-    ]
-    whole = {"profile": answer.profile and _profile_json(answer.profile), "candidates": candidates}
-    return json.dumps(whole, ensure_ascii=False, indent=2)
-
-
-def _profile_json(found: Profile) -> dict[str, Any]:
-    return asdict(found.identity) | {
-        "mention_count": found.mention_count,
-        "story_count": found.story_count,
-        "first_seen": _moment(found.first_seen),
-        "last_seen": _moment(found.last_seen),
-        "posts": [
-            {
-                "person": _brief(each.person),
-                "title": each.title,
-                "organisation": each.organisation and _brief(each.organisation),
-                "status": each.status,
-                "stories": each.stories,
-                "evidence": _passage(each.evidence),
-            }
-            for each in found.posts
-        ],
-        "undated_stories": found.undated_stories,
-        "weeks": [{"week": str(week), "stories": stories} for week, stories in found.weeks.items()],
-        "beside": [_brief(each.identity) | {"stories": each.stories} for each in found.neighbours],
-        "quotes": [*map(_passage, found.quotes)],
-        "sentences": [*map(_passage, found.sentences)],
+    whole = {
+        "profile": answer.profile and records.profile(answer.profile),
+        "candidates": [records.candidate(each, answer.posts) for each in answer.candidates],
     }
-
-
-def _brief(identity: Identity) -> dict[str, Any]:
-    return {name: getattr(identity, name) for name in ("identity_id", "label", "name", "kb_id")}
-
-
-def _passage(passage: Passage) -> dict[str, Any]:
-    source = passage.source
-    return {"text": passage.text, **asdict(source), "published": _moment(source.published)}
-
-
-def _moment(moment: datetime | None) -> str | None:
-    return moment.replace(tzinfo=UTC).isoformat() if moment else None
+    return json.dumps(whole, ensure_ascii=False, indent=2, default=records.dated)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from ...pipeline.running.summary import Summary, model_scores, run_rows
 from ...store.arrow import only, strings
 from ...store.parts import part_key
+from ...store.schemas import DUPLICATE, FORGOTTEN
 from ...store.snapshot import Snapshot
 from ...text.records import FIELDS, Span
 from .excerpts import MOST_EXCERPTS, Excerpt, marked
@@ -48,6 +50,13 @@ def reject_causes(snapshot: Snapshot, summary: Summary) -> list[dict[str, Any]]:
                 first.setdefault(cause, row)
                 counts[cause] += 1
     return [first[cause] | {"count": count} for cause, count in counts.most_common(_TOP_CAUSES)]
+
+
+def listed_rejects(snapshot: Snapshot, summary: Summary) -> list[dict[str, Any]]:
+    """The first few. Those that are no fault, such as earlier versions, come last."""
+    batches = _rows(snapshot, summary, "rejects", "source", "position", "doc_id", "stage", "reason")
+    rows = (row for batch in batches for row in batch.to_pylist())
+    return nsmallest(MOST_EXCERPTS, rows, key=lambda row: row["stage"] in (DUPLICATE, FORGOTTEN))
 
 
 def mention_excerpts(snapshot: Snapshot, summary: Summary) -> list[Excerpt]:

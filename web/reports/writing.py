@@ -3,15 +3,19 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...evaluation.metrics import Metrics, metric_rows
-from ...pipeline.running.editing import SUGGESTIONS
+from ...pipeline.running.attempts import blank_errors
+from ...pipeline.running.editing import SUGGESTIONS, write_suggestions
 from ...pipeline.running.history import earlier_runs, run_folder, run_ids
 from ...pipeline.running.reporting import Reports
+from ...pipeline.running.resolver import resolving_for
+from ...pipeline.running.run import Run
 from ...pipeline.running.summary import Summary, write_summary
 from ...pipeline.scoring.results import ERRORS, METRICS, findings, read_errors, write_errors
 from ...store.arrow import without
@@ -20,6 +24,7 @@ from ...store.identities.reading import RunIdentities, identities_of_run
 from ...store.snapshot import Snapshot
 from ...store.storage import Storage
 from ...store.takedown import forgotten_ids
+from ...text.errors import UsageError
 from . import tables
 from .excerpts import error_excerpts
 
@@ -47,6 +52,7 @@ def write_run_report(
         identities=identities,
         scores=tables.score_histogram(snapshot, summary),
         causes=tables.reject_causes(snapshot, summary),
+        rejects=tables.listed_rejects(snapshot, summary),
         mentions=tables.mention_excerpts(snapshot, summary),
         **scored,
     )
@@ -74,6 +80,10 @@ def renew_reports(folder: Folder) -> None:
         if summary["parts"] or summary.get("evaluation"):
             identities = identities_of_run(folder, summary["run_id"], summary["parts"])
             write_run_report(folder, summary, summaries[max(0, number - 30) : number], identities)
+    blank_errors(folder)
+    with suppress(UsageError):  # a base or the corrections may be missing, which a run reports
+        resolving = resolving_for(storage, folder, None)
+        write_suggestions(folder, Run(run_id=folder.manifest.run_id, resolving=resolving))
     with folder.commit(folder.manifest.run_id) as change:
         change.note(reports_stale=False)
 

@@ -1,7 +1,6 @@
 """From a dump to a finished file, which appears whole or not at all."""
 
 import logging
-import lzma
 import multiprocessing
 import shutil
 import sys
@@ -117,7 +116,7 @@ def _blocks(dump: str) -> Iterator[tuple[bytes, int]]:
                 checksum, done = isal_zlib.crc32(block, checksum), done + len(block)
                 bar.update((file.tell() if size else done) - bar.n)
                 yield block, checksum
-    except (EOFError, OSError, isal_zlib.IsalError, lzma.LZMAError) as error:
+    except Exception as error:  # each decompressor has its own types
         raise UsageError(f"{dump}: {describe(error)}") from error
 
 
