@@ -19,7 +19,7 @@ EXTRAS = {
 DEVELOPMENT = [
     *chain.from_iterable(own for name, own in EXTRAS.items() if name != "gcp"),
     *"""build followthemoney gcp-storage-emulator google-cloud-storage hypothesis jieba mypy
-    networkx pandas playwright psutil pytest pytest-xdist rdflib ruff types-openpyxl
+    networkx pandas playwright pytest pytest-xdist rdflib ruff types-openpyxl types-psutil
     types-python-dateutil types-regex types-requests types-tqdm types-waitress""".split(),
 ]
 
@@ -37,7 +37,7 @@ setup(
         "": ["py.typed"],
         "nerbeam.knowledge.base": ["bundled/*"],
         "nerbeam.knowledge.languages": ["*/*"],
-        "nerbeam.models": ["bundled/*", "fast/*"],
+        "nerbeam.models": ["bundled/*", "fast/*", "large/*", "open/*"],
         "nerbeam.web.browser": ["static/*", "templates/*"],
         "nerbeam.web.reports": ["templates/*"],
     },
@@ -62,6 +62,7 @@ setup(
         "openpyxl>=3.1,<4",
         "phonenumbers>=8.13",
         "platformdirs>=4",
+        "psutil>=5.9",
         "py3langid>=0.3,<0.5",
         "pyarrow>=21",
         "python-crfsuite>=0.9.11,<1",

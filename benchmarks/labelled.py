@@ -15,14 +15,15 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
+
+from ahocorasick_rs import AhoCorasick
 
 LABELS = Path(__file__).parent / "labels"
 # In characters. A shorter line, such as a photo credit, recurs in unrelated articles.
 SHORTEST_REPOST = 40
-SPAN = ("start", "end", "label")
+SPAN = ("start", "end", "label", "score")
 Record = dict[str, Any]
 
 
@@ -41,9 +42,9 @@ def write_lines(path: Path, records: Iterable[Record]) -> Path:
     return path
 
 
-def read_gold(data: Path) -> dict[str, list[Record]]:
+def read_gold(data: Path, folder: Path = LABELS) -> dict[str, list[Record]]:
     """By names such as `vi_posts_test`. An id starts with the hash of the whole text."""
-    labels = {path.stem: list(read_lines(path)) for path in sorted(LABELS.glob("*.jsonl"))}
+    labels = {path.stem: list(read_lines(path)) for path in sorted(folder.glob("*.jsonl"))}
     wanted = {row["hash"] for rows in labels.values() for row in rows}
     articles = (row for path in sorted(data.glob("recent/*")) for row in read_lines(path))
     texts = {
@@ -62,7 +63,7 @@ def read_gold(data: Path) -> dict[str, list[Record]]:
             record = {"id": f"{key}:{start}", "lang": name[:2], "text": text[start:end]}
             record["published"] = day and day[:10]
             if "names" in row:
-                row["entities"] = [dict(zip(SPAN, each, strict=True)) for each in row.pop("names")]
+                row["entities"] = [dict(zip(SPAN, each, strict=False)) for each in row.pop("names")]
             gold[f"{name}_{row.pop('split')}"].append(record | row)
     return gold
 
@@ -73,23 +74,25 @@ def write_gold(data: Path, output: Path) -> dict[str, Path]:
     return {name: write_lines(output / f"{name}.jsonl", rows) for name, rows in gold.items()}
 
 
-def write_rest(data: Path, output: Path) -> dict[str, Path]:
-    """Leaves out the labelled articles, and the reposts that repeat a labelled sentence."""
+def unlabelled(data: Path, prefix: str) -> Iterator[Record]:
+    """Leaves out the labelled articles, and the reposts that repeat a labelled line."""
     gold = [row for rows in read_gold(data).values() for row in rows]
     hashes = {row["id"].partition(":")[0] for row in gold}
-    sentences = [row["text"] for row in gold if len(row["text"]) >= SHORTEST_REPOST]
+    lines = {line for row in gold for line in row["text"].splitlines()}
+    labelled = AhoCorasick([line for line in lines if len(line) >= SHORTEST_REPOST])
+    for path in sorted(data.glob(f"recent/{prefix}*.jsonl.gz")):
+        for article in read_lines(path):
+            texts = _texts(article)
+            is_repost = labelled.find_matches_as_indexes(max(texts.values(), key=len))
+            if hashes.isdisjoint(texts) and not is_repost:
+                yield article
 
-    def is_labelled(article: Record) -> bool:
-        body = article.get("text")
-        is_repost = body is not None and any(each in body for each in sentences)
-        return is_repost or not hashes.isdisjoint(_texts(article))
 
+def write_rest(data: Path, output: Path) -> dict[str, Path]:
     output.mkdir(parents=True, exist_ok=True)
-    written = {}
-    for path in sorted(data.glob("recent/*.jsonl.gz")):
-        rest = filterfalse(is_labelled, read_lines(path))
-        written[path.stem] = write_lines(output / path.stem, rest)
-    return written
+    return {
+        lang: write_lines(output / f"{lang}.jsonl", unlabelled(data, lang)) for lang in ("vi", "en")
+    }
 
 
 def _texts(article: Record) -> dict[str, str]:

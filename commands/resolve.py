@@ -26,7 +26,12 @@ def add_knowledge_flags(parser: Flags) -> None:
 
 def add_worker_flags(parser: Flags) -> None:
     add = parser.add_argument
-    add("--workers", type=positive_int, metavar="N", help="local processes (default: 1)")
+    add(
+        "--workers",
+        type=positive_int,
+        metavar="N",
+        help="local processes (default: by the run's size)",
+    )
     add(
         "--wave-units",
         type=positive_int,

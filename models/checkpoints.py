@@ -12,7 +12,9 @@ from .info import INFO_FILE, read_model_info
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
-BUNDLED_FOLDERS = {BUNDLED: BUNDLED_FOLDER, "fast": BUNDLED_FOLDER.with_name("fast")}
+BUNDLED_FOLDERS = {
+    name: BUNDLED_FOLDER.with_name(name) for name in (BUNDLED, "fast", "large", "open")
+}
 DEFAULT_STORAGE = Storage()
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".codes", ".udpipe"}
 _TABLE_FILES = {".csv", ".tsv", ".txt", ".parquet", ".pq"}
@@ -46,6 +48,12 @@ def base_of(folder: Path) -> Path:
     return base
 
 
+def weight_bytes(name: str, storage: Storage) -> int:
+    folder = find_checkpoint(name, storage)
+    files = base_of(folder).iterdir() if folder.is_dir() else [folder]
+    return sum(each.stat().st_size for each in files if each.is_file())
+
+
 def pinned(name: str) -> tuple[str, str | None]:
     """A name that finds this checkpoint from anywhere, and its hash unless a commit pins it."""
     folder = find_checkpoint(name)
@@ -57,7 +65,7 @@ def pinned(name: str) -> tuple[str, str | None]:
 
 
 def is_bundled(name: str) -> bool:
-    """A model of the user's own called `fast` wins, so that commands which name it keep working."""
+    """A model of the user's own with one of our names wins, so that its commands keep working."""
     is_users = any(Path(name, each).is_file() for each in ("config.json", INFO_FILE))
     return name == BUNDLED or (name in BUNDLED_FOLDERS and not is_users)
 

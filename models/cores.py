@@ -53,3 +53,13 @@ def _is_beam_worker(process: int) -> bool:
         # A shell that started a worker has the same arguments, and must not count too.
         return b"python" in program and _BEAM_WORKER in arguments
     return False
+
+
+def free_memory() -> int:
+    """In bytes, within a container's limit."""
+    import psutil
+
+    free = int(psutil.virtual_memory().available)
+    with suppress(OSError, ValueError):  # there is no limit, or this is not Linux
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return free

@@ -12,6 +12,8 @@ from importlib import import_module
 from typing import Any, Self
 
 from ..formats.articles.raw import ReadOptions
+from ..models.checkpoints import weight_bytes
+from ..models.hardware import pick_device
 from ..store import ids
 from ..store.records import KnownFile
 from ..store.schemas import PART_TABLES, RESOLVE_TABLES
@@ -22,6 +24,8 @@ from ..transforms.tagging import warm_up
 
 # Raise this with any change of the tag pass's results: outputs then count as stale.
 RULES_VERSION = 3
+_WORKER_BYTES = 800 << 20
+_COPIES_WHILE_LOADING = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +56,10 @@ class Graph(ABC):
 
     def warm_up(self) -> None:  # noqa: B027  # hashing needs nothing
         """Load what the graph needs on this machine, so that a fault there is not Beam's error."""
+
+    def worker_bytes(self) -> int | None:
+        """The memory that a local worker needs. None if only the user can say how many fit."""
+        return None
 
     def for_worker(self, number: int, threads: int) -> Self:
         """The graph as one of several local processes runs it."""
@@ -98,6 +106,14 @@ class TagGraph(Graph):
     def warm_up(self) -> None:
         warm_up(self.tag_pass.tagging)
         load_knowledge(self.resolving)
+
+    def worker_bytes(self) -> int | None:
+        tagging = self.tag_pass.tagging
+        if pick_device(tagging.runtime.device) != "cpu":
+            return None
+        models = {spec.name: spec.storage for spec in tagging.models.values()}
+        weights = sum(weight_bytes(*each) for each in models.items())
+        return _WORKER_BYTES + _COPIES_WHILE_LOADING * weights
 
     def for_worker(self, number: int, threads: int) -> Self:
         tagging = self.tag_pass.tagging

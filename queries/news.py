@@ -103,7 +103,8 @@ def rising(
     (now, parameters), (before, others) = _stories(selection), _stories(earlier)
     rows = index.run(
         f"""SELECT identity, stories, usual FROM (
-            SELECT identity, name, now.mentions, now.stories, coalesce(before.stories, 0) * ? AS usual,
+            SELECT identity, name, now.mentions, now.stories,
+                coalesce(before.stories, 0) * ? AS usual,
                 (now.stories - usual) / sqrt(usual + 1) AS rise
             FROM ({now}) now LEFT JOIN ({before}) before USING (identity)
             JOIN names USING (identity)

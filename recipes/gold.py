@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from benchmarks.labelled import read_gold as read_labels
 from benchmarks.labelled import read_lines, write_gold, write_lines
 from nerbeam.formats.gold import read_gold
 from nerbeam.formats.gold.document import GoldDocument
@@ -17,6 +18,8 @@ WITHOUT_MISC = {"MISC": "O"}
 HELD_OUT = 4
 # A large model is slow to score, so it is calibrated on fewer.
 FEW = 16
+# A text is left out if the teacher gave one of its names a lower score.
+SURE = 0.55
 
 
 def write(path: Path, documents: Iterable[GoldDocument], lang: str) -> None:
@@ -36,6 +39,9 @@ def write(path: Path, documents: Iterable[GoldDocument], lang: str) -> None:
 
 def main(data: Path, output: Path) -> None:
     write_gold(data, output)
+    for name, rows in read_labels(data, Path(__file__).parent / "taught").items():
+        sure = (row for row in rows if all(each["score"] >= SURE for each in row["entities"]))
+        write_lines(output / f"{name}.jsonl", sure)
     for name in ("finer_ord", "news_tweets"):
         write_lines(output / f"{name}.jsonl", read_lines(data / f"names/{name}.jsonl.gz"))
     write(output / "vlsp2016", read_gold(data / "vlsp2016/train", WITHOUT_MISC), "vi")

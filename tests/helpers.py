@@ -39,6 +39,7 @@ def write_jsonl(path, records):
 def articles(count, prefix="a"):
     return [
         {"id": f"{prefix}{n}", "lang": "en", "text": f"Orla Venn saw {n} ships in Lisbon. {prefix}"}
+        | {"date": "2026-03-02"}
         for n in range(count)
     ]
 
@@ -57,19 +58,44 @@ def snapshot(output):
     return {table: sorted(repr(row | unnamed) for row in rows(output, table)) for table in TABLES}
 
 
-def identities_by_content(output):
-    """Each identity with its links, without the id, which depends on the order of the nights."""
-    links = {}
-    for row in rows(output, "links"):
-        links.setdefault(row.pop("identity_id"), []).append(repr(row))
-    unnamed = dict.fromkeys(["identity_id", "run_id", "first_run_id"])
-    found = [
-        repr([row | unnamed, sorted(links.pop(row["identity_id"], []))])
-        for row in rows(output, "identities")
-        if row["name"]
-    ]
-    assert set(links) <= {None}, "a link leads to no living identity"
-    return sorted([*found, *links.get(None, [])])
+def by_content(output):
+    """The tables, with what each id stands for in its place. Ids depend on the order of nights."""
+    tables = {table: rows(output, table) for table in {*TABLES, *KEYS} - {"rejects"}}
+    meant = {row["doc_key"]: (row["doc_id"], row["text"]) for row in tables["documents"]}
+    for row in tables["mentions"]:
+        meant[row["mention_id"]] = (
+            meant[row["doc_key"]],
+            row["field"],
+            row["start_char"],
+            row["label"],
+        )
+    for table, key, member in [
+        ("stories", "story_id", "doc_key"),
+        ("links", "identity_id", "mention_id"),
+    ]:
+        groups = {}
+        for row in tables[table]:
+            groups.setdefault(row[key], []).append(meant[row[member]])
+        meant |= {own: min(members) for own, members in groups.items() if own}
+    tables["identities"] = [row for row in tables["identities"] if row["name"]]
+    meant |= {
+        row["tenure_id"]: (meant[row["identity_id"]], row["office"]) for row in tables["tenures"]
+    }
+    unnamed = """run_id first_run_id source position config_id sense_id post_id quote_id event_id
+    office_id word_starts word_ends""".split()
+    return {
+        table: sorted(
+            repr(
+                {
+                    k: meant.get(v, v) if isinstance(v, str) else v
+                    for k, v in row.items()
+                    if k not in unnamed
+                }
+            )
+            for row in own
+        )
+        for table, own in tables.items()
+    }
 
 
 def every_byte(folder):

@@ -72,7 +72,8 @@ def _int8_encoder(
 
     from .graph import build_graphs
 
-    if folder in BUNDLED_FOLDERS.values():  # the tests vouch for it, so torch need not be imported
+    # The tests vouch for our own, so torch need not be imported.
+    if folder in BUNDLED_FOLDERS.values() and (folder / INT8_WEIGHTS).exists():
         weights = dequantize(load_file(folder / INT8_WEIGHTS))
         graphs = build_graphs(_network(folder, config, weights))
         encoder = encoder_of(graphs)

@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
-from ...models.cores import usable_cores
+from ...models.cores import free_memory, usable_cores
 from ...text.errors import NerbeamError, UsageError, describe
 from ...text.processes import follow_parent
 from ...transforms.scanning import ScanUnit
@@ -21,6 +21,8 @@ from ..terminal import configure_logging
 _log = logging.getLogger(__name__)
 
 _DEATHS_PER_UNIT = 3
+_BYTES_WORTH_A_WORKER = 2 << 20
+_MEMORY_SHARE = 0.6
 
 Unit = TypeVar("Unit", WorkUnit, PartUnit, ScanUnit)
 
@@ -61,8 +63,36 @@ def choose_executor(beam: BeamChoice, workers: int | None, wave_units: int) -> E
         if workers:
             raise UsageError("--workers is for this machine; a cluster has its own workers")
         return Executor(beam, wave_units)
-    workers = workers or beam.workers or 1
+    if not (workers := workers or beam.workers):
+        return ChoosingExecutor(beam)
     return WorkerPool(beam, workers) if workers > 1 else Executor(beam)
+
+
+def worker_count(text_bytes: int, cores: int, free_bytes: int, worker_bytes: int) -> int:
+    """As many as have a core, memory, and enough work to pay for their start."""
+    affordable = int(_MEMORY_SHARE * free_bytes // worker_bytes)
+    return max(1, min(cores, affordable, text_bytes // _BYTES_WORTH_A_WORKER))
+
+
+class ChoosingExecutor(Executor):
+    """For when nobody says how many workers to use. A run that is large enough starts some."""
+
+    def __init__(self, beam: BeamChoice) -> None:
+        super().__init__(beam)
+        self._pool: WorkerPool | None = None
+
+    def run(self, graph: Graph, units: Sequence[Unit]) -> Iterator[Sequence[Unit]]:
+        size = sum(
+            each.size for unit in units if isinstance(unit, WorkUnit) for each in unit.slices
+        )
+        if not self._pool and size >= 2 * _BYTES_WORTH_A_WORKER and (need := graph.worker_bytes()):
+            count = min(len(units), worker_count(size, usable_cores(), free_memory(), need))
+            self._pool = WorkerPool(self._beam, count) if count > 1 else None
+        return self._pool.run(graph, units) if self._pool else super().run(graph, units)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
 
 
 class _Worker:

@@ -7,10 +7,11 @@ from nerbeam.commands.cli import main
 from nerbeam.queries.index import Index
 from nerbeam.store.snapshot import open_for_reading
 from nerbeam.store.storage import Storage
+from nerbeam.web.browser.access import Access
 from nerbeam.web.browser.app import create_app
 from nerbeam.web.browser.following import Follower
 from tests import scripted
-from tests.browsing.news import NAMES, NIGHTS
+from tests.browsing.news import NAMES, NIGHTS, TOKEN
 from tests.helpers import write_jsonl
 
 
@@ -54,9 +55,12 @@ def index(archive):
 def client_of():
     followers = []
 
-    def client_of(folder):
-        followers.append(Follower(Storage(), str(folder)))
-        return create_app(followers[-1]).test_client()
+    def client_of(folder, token=TOKEN, may_edit=True, zone=None):
+        followers.append(Follower(Storage(), str(folder), zone))
+        client = create_app(followers[-1], Access(TOKEN, may_edit)).test_client()
+        if token:
+            client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+        return client
 
     yield client_of
     for each in followers:

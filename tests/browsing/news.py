@@ -5,6 +5,7 @@ import unicodedata
 
 from nerbeam.queries.search import search
 
+TOKEN = "let-me-in"
 MARKUP = "<img src=x onerror=window.hit=1>"
 # Tags in an article are not shown, and escaped ones are shown as they read.
 ESCAPED = html.escape(MARKUP)

@@ -6,7 +6,9 @@ import duckdb
 import pytest
 from lxml import html
 
+from nerbeam.pipeline.running import attempts
 from nerbeam.queries import cache
+from nerbeam.store.storage import Storage
 from nerbeam.web.browser import following
 from tests.browsing.news import article
 from tests.helpers import rows, write_jsonl
@@ -81,23 +83,48 @@ def test_a_takedown_leaves_every_page_and_the_index(
     assert not any("Zither" in text_at(client, each) for each in [*addresses, "/doubts", "/runs"])
     assert [client.get(each).status_code for each in addresses] == [404, 404, *[200] * 4]
     assert "zither" not in repr(content(*cached())).lower()
+    assert "There are none now" not in text_at(client, "/doubts")
 
 
-def test_a_copied_row_corrects_and_an_old_address_leads_on(nerbeam, client_of, out, tmp_path):
+def test_an_old_address_leads_on(nerbeam, client_of, out, tmp_path):
     client = client_of(out)
     old = [
         f"/identity/{key_of(out, 'identities', 'identity_id', name=name)}"
         for name in ("Lê Văn Hùng", "Lê Văn Hưng")
     ]
-    copied = html.fromstring(client.get("/doubts").text).xpath("//li/code/text()")
-    lines = ["action,name,label,to", copied[0], "merge,Lê Văn Hưng,PER,Lê Văn Hùng"]
+    lines = ["action,name,label,to", "merge,Lê Văn Hưng,PER,Lê Văn Hùng"]
     (tmp_path / "c.csv").write_text("\n".join([*lines, "drop,Ruth Kiprel,PER,"]))
     assert nerbeam("resolve", out, "--corrections", tmp_path / "c.csv") == 0
     assert text_at(client, old[0]) == text_at(client, old[1])
     assert "2 stories" in text_at(client, old[0])
-    assert copied[0] not in text_at(client, "/doubts")
     met = client.get(f"/article/{key_of(out, 'documents', 'doc_key', doc_id='en-4')}").text
     assert html.fromstring(met).xpath("//article//a/text()") == ["Orla Venn", "Hanoi"]
+
+
+def test_every_night_leaves_a_row(nerbeam, run, client_of, out, tmp_path, monkeypatch):
+    def results():
+        return html.fromstring(client.get("/runs").text).xpath(
+            "//small[contains(@class, 'tag')]/text()"
+        )
+
+    client = client_of(out)
+    assert (run(tmp_path / "missing.jsonl"), nerbeam("resolve", out)) == (2, 0)
+    with attempts.attempt(Storage(), str(out), "run"):
+        assert results() == ["running", "done", "failed", "done", "done"]
+        monkeypatch.setattr(attempts, "_MISSED_BEATS", 0)
+        assert results()[0] == "killed"
+    assert "no such file" in text_at(client, "/runs")
+
+
+def test_a_report_lists_its_rejects_also_after_a_takedown(nerbeam, run, out, tmp_path):
+    night = [{"id": "blank", "text": ""}, {"id": "french", "text": "Bonjour", "lang": "fr"}]
+    assert run(write_jsonl(tmp_path / "night.jsonl", night)) == 3
+    assert nerbeam("forget", out, "--doc-id", "french") == 0
+    report = html.fromstring(max(out.glob("runs/*/report.html")).read_text())
+    assert report.xpath("//p[@class='alert']/a/@href") == ["#rejects"]
+    listed = report.get_element_by_id("rejects")
+    assert [*map(str, listed.xpath(".//td/text()"))][1:3] == ["blank", "the text is empty"]
+    assert len(listed.xpath(".//tbody/tr")) == 2
 
 
 def test_a_damaged_index_is_built_again(nerbeam, archive, cached):

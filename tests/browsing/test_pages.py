@@ -42,7 +42,13 @@ def test_every_kind_of_link_leads_to_a_page_where_text_stays_text(client_of, arc
                 seen.add(kind)
                 waiting.append(link)
                 kinds.add(link.split("?")[0].split("/")[1])
-    assert kinds == {"", "search", "identity", "article", "doubts", "runs", "static"}
+    assert kinds == {
+        "",
+        "search",
+        "identity",
+        "article",
+        *"doubts runs static events office offices edits".split(),
+    }
     assert f"{MARKUP} Venn flies" in shown
     assert "Quillon & Sons" in shown
     assert files_of(archive) == before
@@ -70,6 +76,8 @@ def test_odd_addresses_get_an_answer(client_of, archive, index):
         f"{stories}?page=x": 200,
         f"{stories}?with=nobody": 404,
         f"/runs?page={10**30}": 200,
+        f"/events?page={10**30}&name=%00": 200,
+        "/office/none": 404,
         "/runs/..": 404,
         "/runs/%00": 404,
         "/identity/nobody": 404,
@@ -82,8 +90,23 @@ def test_a_folder_without_articles_has_pages(run, client_of, tmp_path):
     (tmp_path / "none.jsonl").touch()
     run(tmp_path / "none.jsonl", output=tmp_path / "empty")
     client = client_of(tmp_path / "empty")
-    for address in ("/", "/search?q=venn", "/doubts", "/runs"):
+    for address in ("/", "/search?q=venn", "/doubts", "/runs", "/events", "/offices", "/edits"):
         assert client.get(address).status_code == 200
+
+
+def test_the_front_page_and_the_search_explain_themselves(client_of, archive):
+    def text(address, **options):
+        return " ".join(
+            html.fromstring(client_of(archive, **options).get(address).text).text_content().split()
+        )
+
+    assert "11 stories, of all dates" in text("/?from=&to=")
+    assert "Orla Venn" in text("/?label=per&period=All")
+    assert "in the 20 days before" in text("/?from=2026-03-01")
+    assert "in the 7 days before" in text("/?from=2026-02-10&to=2026-02-12")
+    assert "0 stories" in text("/?from=2026-03-05&to=2026-03-05", zone="Pacific/Honolulu")
+    assert "1 name under others" in text("/search?q=hanoi&label=PER")
+    assert "Harbourline Freight (former)" in text("/search?q=venn")
 
 
 def test_a_busy_port_is_a_clear_error(nerbeam, archive, capsys):
@@ -96,7 +119,7 @@ def test_a_busy_port_is_a_clear_error(nerbeam, archive, capsys):
 def address(archive):
     with start("browse", archive, "--port", 0) as server:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            yield re.search(r"http://127\.0\.0\.1:\d+/\S+", server.stdout.readline())[0]
         finally:
             server.send_signal(signal.SIGINT)
         assert server.wait(60) == 0
@@ -106,8 +129,7 @@ def address(archive):
 def test_from_a_search_to_a_profile_to_the_article(address):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        permissions = ["clipboard-read", "clipboard-write"]
-        page = browser.new_page(viewport={"width": 360, "height": 700}, permissions=permissions)
+        page = browser.new_page(viewport={"width": 360, "height": 700})
         requests, complaints = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
@@ -125,18 +147,22 @@ def test_from_a_search_to_a_profile_to_the_article(address):
         page.get_by_role("link", name="Nguyễn Thị Mận").click()
         arrive_at("Nguyễn Thị Mận")
         expect(page.locator("#weeks .chart a")).to_have_count(2)
-        expect(page.locator("#posts")).to_contain_text("giám đốc, Công ty Gốm Sao Mai")
+        expect(page.locator("#career")).to_contain_text("Giám đốc, Công ty Gốm Sao Mai")
         page.locator("#quotes .cite a").click()
         arrive_at("Nhà máy gốm mới")
         expect(page.locator("article q")).to_contain_text("hai trăm thợ gốm")
-        expect(page.locator(".name:target")).to_have_text("Mận")
+        expect(page.locator("q:has(:target)")).to_be_in_viewport()
 
-        page.get_by_role("link", name="Doubts").click()
-        arrive_at("Doubts")
-        page.get_by_role("button", name="Copy").first.click()
-        expect(page.get_by_role("button", name="Copied")).to_be_visible()
-        row = page.locator(".doubts code").first.inner_text()
-        assert page.evaluate("navigator.clipboard.readText()") == f"{row}\n"
-        assert all(each.startswith(address) for each in requests)
+        page.get_by_role("link", name="In the news").click()
+        page.get_by_label("Language").select_option("vi")
+        page.get_by_role("button", name="People").click()
+        page.wait_for_url("**label=PER*lang=vi")
+        page.go_back()
+        expect(page.get_by_label("Language")).to_have_value("")
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        arrive_at("In the news")
+        page.get_by_role("link", name="Skip to Rising").press("Enter")
+        expect(page.locator("#rising")).to_be_focused()
+        assert all(each.startswith(address.partition("?")[0]) for each in requests)
         assert complaints == []
         browser.close()

@@ -1,15 +1,18 @@
 import json
+import textwrap
 import unicodedata
 from datetime import date, timedelta
 
 import pytest
 
 from nerbeam.queries import news
-from nerbeam.queries.articles import article_by_key
+from nerbeam.queries.articles import Article, article_by_key
 from nerbeam.queries.news import Selection
+from nerbeam.queries.paging import Window
 from nerbeam.queries.passages import paragraphs
-from nerbeam.queries.profile import lead_stories, profile, stories_of
+from nerbeam.queries.profile import profile
 from nerbeam.queries.search import Identity, identity_by_id, ranked, search
+from nerbeam.queries.stories import Narrowing, lead_stories, stories_of
 from nerbeam.web.browser.chart import chart_of
 from tests.browsing.news import FACTORY, named
 from tests.helpers import ROOT, rows
@@ -25,15 +28,17 @@ def test_a_name_is_found_however_it_is_typed(index):
     spellings = {
         "Nguyễn Thị Mận": [
             *("nguyen thi man", " NGUYỄN  THỊ MẬN ", "bà Nguyễn Thị Mận", "thi man", "nguy ma"),
+            *("ba nguyen thi man", "Tổng giám đốc Nguyễn Thị Mận", "pho chu tich nguyen thi man"),
             unicodedata.normalize("NFD", "Nguyễn Thị Mận"),
         ],
         "Hà Nội": ["ha noi", "Hanoi", "q1858", named(index, "Hà Nội").identity_id.upper()],
         "TP.HCM": ["tp hcm", "TPHCM", "Thành phố Hồ Chí Minh", "Ho Chi Minh City", "saigon"],
+        "Gốm Sao Mai": ["cong ty co phan gom sao mai"],
         "Quillon & Sons": ["quillon and sons", "quillon"],
     }
     for name, typed in spellings.items():
         found = {each: named(index, each) for each in typed}
-        assert all(one and name in one.names for one in found.values()), found
+        assert all(one and name in " ".join(one.names) for one in found.values()), found
 
 
 def test_typed_diacritics_choose_between_names(index):
@@ -62,6 +67,20 @@ def test_a_name_is_plain_beside_an_alias_or_a_rare_namesake(rival, stories, is_p
     assert matches.meant == (river if is_plain else None)
 
 
+def test_a_country_comes_before_its_team():
+    team = Identity("", "ORG", "Đội tuyển Lào", None, None, ["Lào"], "Q1", None, None, 0, 50)
+    country = Identity("", "LOC", "Laos", "Lào", None, [], "Q819", None, None, 0, 5)
+    assert ranked([(team, True), (country, True)], "lao").meant == country
+
+
+def test_a_hard_wrapped_text_has_its_paragraphs():
+    paragraph = textwrap.fill("The board of the old harbour met on a wet Monday. " * 5, 72)
+    lines = paragraphs(Article(None, {"text": f"{paragraph}\n\n{paragraph}"}, [], [], []), "text")
+    assert ["".join(each.text for each in line).split() for line in lines] == [
+        paragraph.split()
+    ] * 2
+
+
 def test_what_is_no_name_finds_nothing(index):
     for typed in ["", "%", "_", ".*", "x'; --", "\0", "\udcff", "enn", "0" * 32, "zz " * 5000]:
         assert search(index, typed).identities == []
@@ -73,7 +92,7 @@ def test_every_profile_agrees_with_the_tables(index, archive):
     for row in rows(archive, "identities"):
         found = profile(index, identity_by_id(index, row["identity_id"]))
         assert [getattr(found, each) for each in counts] == [row[each] for each in counts]
-        assert found.last_seen == (row["last_seen"] and row["last_seen"].replace(tzinfo=None))
+        assert found.last_seen == row["last_seen"]
         assert len(found.sentences) == row["story_count"]
 
 
@@ -120,24 +139,25 @@ def test_an_article_is_cut_at_its_names_and_quotations(index, archive):
     assert [piece.text for piece in lines[1] if piece.is_quoted] == [FACTORY.split('"')[1]]
 
 
-def test_stories_are_narrowed_and_paged(index, monkeypatch):
-    def ids(name, selection=Selection(), beside=None, page=1):  # noqa: B008
-        count, found = stories_of(index, named(index, name), selection, beside=beside, page=page)
-        return count, [each.source.doc_id for each in found]
+def test_stories_are_narrowed_and_paged(index):
+    def ids(name, selection=Selection(), beside=None, page=1, size=15):  # noqa: B008
+        window = Window.of_page(page, size)
+        found = stories_of(index, named(index, name), selection, Narrowing(beside), window)
+        return found.total, [each.source.doc_id for each in found]
 
     assert ids("hanoi") == (3, ["en-4", "en-1", "vi-copy"])
     assert ids("hanoi", MARCH) == ids("hanoi", beside=named(index, "venn")) == (1, ["en-4"])
     assert ids("hanoi", Selection(lang="vi")) == (1, ["vi-copy"])
-    monkeypatch.setattr("nerbeam.queries.profile.PAGE_SIZE", 2)
-    assert [ids("hanoi", page=page)[1] for page in (2, 10**30)] == [["vi-copy"], []]
+    assert [ids("hanoi", page=page, size=2)[1] for page in (2, 10**30)] == [["vi-copy"], []]
 
 
 def test_rankings(index):
     assert names(news.most_named(index, MARCH))[:2] == [("Lisbon", 3), ("Orla Venn", 3)]
     assert names(news.most_named(index, Selection(lang="vi"), "LOC"))[0] == ("Huế", 3)
     assert names(news.most_named(index, Selection(), "PER"))[0] == ("Orla Venn", 3)
-    assert names(news.rising(index, MARCH)) == [("Lisbon", 3), ("Orla Venn", 3)]
-    assert news.rising(index, Selection(date(2026, 2, 1), date(2026, 2, 7))) is None
+    earlier = news.earlier_period(MARCH, news.extent(index))
+    assert names(news.rising(index, MARCH, earlier)) == [("Lisbon", 3), ("Orla Venn", 3)]
+    assert not news.earlier_period(Selection(date(2026, 2, 1), None), news.extent(index))
 
 
 def test_lead_stories_are_about_different_things(index):
@@ -168,11 +188,12 @@ def test_show_prints_a_profile(nerbeam, archive, capsys):
     printed = " ".join(capsys.readouterr().out.split())
     for expected in [
         "Nguyễn Thị Mận (person)",
-        "giám đốc, Công ty Gốm Sao Mai (1 story; last on 4 Feb 2026)",
+        "Giám đốc, Công ty Gốm Sao Mai (current; seen 3 Feb 2026 to 4 Feb 2026; 1 story)",
         "“Chúng tôi sẽ tuyển thêm hai trăm thợ gốm trong năm nay” [vi-copy, 4 Feb 2026]",
         "Vietnamese Hà Nội English Hanoi",
         "Q1858",
-        "Harbourline Freight (former; 1 story; last on 3 Mar 2026)",
+        "Harbourline Freight (former; seen 3 Mar 2026; 1 story)",
+        "5 Mar 2026 met Ruth Kiprel: Orla Venn met",
     ]:
         assert expected in printed
     assert "\x1b" not in printed

@@ -4,9 +4,10 @@ import unicodedata
 import openpyxl
 import pytest
 
+from nerbeam.formats.sheets import as_csv
 from nerbeam.knowledge.base import open_bases
 from nerbeam.knowledge.corrections import Correction, Corrections, read_corrections
-from nerbeam.knowledge.identities.suggestions import Identity, as_csv, suggest
+from nerbeam.knowledge.identities.suggestions import Identity, as_rows, suggest
 from nerbeam.text.errors import UsageError
 from tests.knowledge.marked import identities, resolved
 
@@ -48,6 +49,10 @@ def read(tmp_path):
 )
 def test_what_each_action_does(rows, expected):
     assert identities(*ARTICLES, corrections=rows) == expected
+
+
+def test_an_id_that_a_spreadsheet_saved_with_a_point():
+    assert resolved("Ông [Lê Mộc|PER] đến.", ["drop,Lê Mộc,,,102"], doc_id="102.0")[1].corrections
 
 
 def test_a_merge_reaches_an_item_that_no_article_names():
@@ -133,17 +138,17 @@ def test_another_encoding_is_refused(read):
 
 def test_suggestions_are_rows_of_a_corrections_file(read):
     known = [
-        Identity("ORG", "Sao Mai", [], "club-1", 40),
-        Identity("ORG", "=Harbourline", [], None, 9),
-        Identity("ORG", "Coastal Forest Institute", ["CoFI"], None, 2),
-        Identity("ORG", "CLB Sao Mai", [], None, 3),
-        Identity("LOC", "Sao Mai", [], None, 2),
-        Identity("LOC", "đường", [], None, 2),
-        Identity("PER", "Tom Reyk", ["Tom M. Reyk"], None, 2),
-        Identity("ORG", "Huế FC", ["Huế"], "club-2", 2),
-        Identity("LOC", "Huế", [], None, 2),
+        Identity("", "ORG", "Sao Mai", [], "club-1", 40),
+        Identity("", "ORG", "=Harbourline", [], None, 9),
+        Identity("", "ORG", "Coastal Forest Institute", ["CoFI"], None, 2),
+        Identity("", "ORG", "CLB Sao Mai", [], None, 3),
+        Identity("", "LOC", "Sao Mai", [], None, 2),
+        Identity("", "LOC", "đường", [], None, 2),
+        Identity("", "PER", "Tom Reyk", ["Tom M. Reyk"], None, 2),
+        Identity("", "ORG", "Huế FC", ["Huế"], "club-2", 2),
+        Identity("", "LOC", "Huế", [], None, 2),
     ]
-    found = suggest(known, open_bases(), Corrections())
+    found = suggest(known, [], open_bases(), Corrections())
     assert [str(each.row) for each in found] == [
         "drop,đường,LOC",
         "merge,CLB Sao Mai,ORG,Sao Mai",
@@ -153,7 +158,7 @@ def test_suggestions_are_rows_of_a_corrections_file(read):
         "link,Coastal Forest Institute,ORG,org-coastal-forest-institute",
         "link,Tom Reyk,PER,per-tom-reyk",
     ]
-    saved = as_csv(found).decode()
+    saved = as_csv(as_rows(found)).decode()
     assert ",=" not in saved
     assert read(saved) == [each.row for each in found]
-    assert suggest(known, open_bases(), Corrections(read(saved))) == []
+    assert suggest(known, [], open_bases(), Corrections(read(saved))) == []

@@ -1,4 +1,4 @@
-"""Runs a command through Beam's portable job server, with workers in processes of their own."""
+"""Runs a command or script on Beam's portable job server, with a process for each worker."""
 
 import os
 import subprocess
@@ -19,6 +19,8 @@ if __name__ == "__main__":
     flags = ["--runner=PortableRunner", f"--job_endpoint=localhost:{port}"]
     flags += ["--environment_type=LOOPBACK", "--experiments=use_loopback_process_worker"]
     try:
+        if sys.argv[1].endswith(".py"):
+            sys.exit(subprocess.run([sys.executable, *sys.argv[1:], *flags]).returncode)
         sys.exit(main([*sys.argv[1:], *flags]))
     finally:
         server.kill()

@@ -1,4 +1,4 @@
-"""Drives a folder through random nights, and holds it against a fresh run on a model's files."""
+"""Drives a folder through random nights, and holds it against one run on the right articles."""
 
 import contextlib
 import gzip
@@ -10,11 +10,8 @@ import shutil
 from dataclasses import dataclass, field
 
 from nerbeam.commands.cli import main
-from nerbeam.store.snapshot import read_whole
-from nerbeam.store.sources import read_sources
-from nerbeam.store.storage import Storage
 from tests import scripted
-from tests.helpers import apply_changes, identities_by_content, rows, snapshot
+from tests.helpers import apply_changes, by_content, rows, write_jsonl
 from tests.pipeline import crashing
 
 NAMES = {
@@ -24,6 +21,7 @@ NAMES = {
 }
 SENTENCES = [
     "Orla Venn, chief executive of Air Bay (AB), flew to Da Nang.",
+    "Air Bay has appointed Olga Venn as chief executive.",
     '"We will pay $3m for the ships," Venn said.',
     "Ash Bank (AB) opened in Hue.",
     "So AB grew by 5%.",
@@ -31,17 +29,19 @@ SENTENCES = [
     "Bà Lan đã gặp ông Mộc ở Huế và Đà Nẵng.",
     "Trời mưa ở Thành phố Hồ Chí Minh và thành phố Huế.",
     "Tiền đạo Lê Văn Mộc ghi bàn.",
-    "Bác sĩ Lê Văn Mộc khám bệnh.",
+    "Bác sĩ Lê Văn Mộc bị bắt.",
+    "Thủ tướng Lê Văn Mộc phát biểu.",
     "Then O. Venn left, and Olga Venn came.",
     "It was O. Venn who won.",
 ]
 CORRECTIONS = [
     "merge,Ash Bank,ORG,Air Bay",
-    "merge,Lan,PER,Orla Venn",
+    "merge,Lan,PER,Lan Anh",
     "merge,Lê Văn Mộc,PER,Lê Văn Mộc",
     "split,Orla Venn,PER,,,flew",
     "drop,Huế,LOC,",
     "drop,Orla Venn,,,,ships",
+    "drop-event,Lê Văn Mộc,,arrested,,Bác sĩ",
     "relabel,AB,ORG,MISC",
     "rename,Air Bay,ORG,Air Bay Ltd",
     "link,Olga Venn,PER,staff-7",
@@ -53,8 +53,6 @@ BROKEN = "no JSON here"
 class File:
     name: str
     records: list = field(default_factory=list)
-    source: str = ""
-    """The name under which the folder took it."""
 
 
 def content(name, records):
@@ -69,12 +67,11 @@ class Nights:
         self.folder, self.news, self.out = folder, folder / "news", folder / "out"
         self.news.mkdir(parents=True)
         self.model = scripted.save(folder / "model", NAMES)
-        self.latest_only = seed % 3 == 1
-        # A file that has gone can be neither reprocessed nor read again for an older version.
-        self.files_may_go = seed % 3 == 2
+        # An article that has left its file cannot be tagged again with other settings.
+        self.articles_may_leave, self.prunes = seed % 3 > 0, seed % 3 == 2
         self.patterns = ""
-        self.files, self.gone, self.touched = [], [], set()
-        self.ids, self.forgotten = [], set()
+        self.files, self.touched = [], set()
+        self.latest, self.stored, self.forgotten = {}, [], set()
         self.base, self.exported_until = {}, None
         self.serial = self.kills = 0
         self.corrections, self.published = set(), set()
@@ -84,49 +81,33 @@ class Nights:
         """Each kill comes within `steps` changes to the disk of where the last run was killed."""
         changes = [self.add, self.edit, self.rename, self.compress, self.rotate, self.touch]
         changes += [self.write_slowly, self.take_down, self.delete, self.change_settings]
-        changes += [self.correct] * 3
-        for change in [self.add, *self.rng.choices(changes, k=3)][len(self.files) > 2 :]:
+        changes += [self.correct, self.roll, self.redeliver] * 2
+        for change in [self.add, *self.rng.choices(changes, k=4)][len(self.files) > 2 :]:
             change()
         for _ in range(self.rng.randint(0, most_kills)):
             if not self.kill(self.run_command(self.news, self.out), steps=steps):
                 break
             if self.rng.random() < 0.3:
                 self.export()
-        if self.rng.random() < 0.8 or not self.ids:  # otherwise the next night finds it unfinished
+        if self.rng.random() < 0.8 or not self.stored:  # or the next night finds it unfinished
             self.finish()
 
     def finish(self):
         assert self.call(*self.run_command(self.news, self.out)) == 0
-        known = read_whole(Storage(), str(self.out), read_sources)
-        sources = {state.file_name: state.source for state in known.values()}
-        for file in self.files:
-            assert file.source in ("", sources[file.name]), "a file became another source"
-            file.source = sources[file.name]
         self.touched.clear()
+        present = {each["id"] for each in self.present()} if self.prunes else self.latest
+        self.stored = [self.latest[own] for own in sorted(present) if own not in self.forgotten]
         self.export()
         self.check()
 
     def check(self):
-        mirror, fresh = self.folder / "mirror", self.folder / "fresh"
-        for each in (mirror, fresh):
-            shutil.rmtree(each, ignore_errors=True)
-        mirror.mkdir()
-        for file in self.files + self.gone:
-            kept = ["" if self.is_forgotten(each) else each for each in file.records]
-            (mirror / file.source).write_bytes(content(file.source, kept))
-        assert self.call(*self.run_command(mirror, fresh)) == 0
-        ours, expected = snapshot(self.out), snapshot(fresh)
-        ours["rejects"] = sorted(
-            repr({**row, "run_id": None})
-            for row in rows(self.out, "rejects")
-            if row["doc_id"] not in self.forgotten
-        )
+        shutil.rmtree(fresh := self.folder / "fresh", ignore_errors=True)
+        right = write_jsonl(self.folder / "right/all.jsonl", self.stored)
+        assert self.call(*self.run_command(right, fresh)) == 0
+        ours, expected = by_content(self.out), by_content(fresh)
         for table in expected:
             assert ours[table] == expected[table], table
-        assert identities_by_content(self.out) == identities_by_content(fresh)
         self.check_ids()
-        records = sum(len(file.records) for file in self.files + self.gone)
-        assert len(rows(self.out, "documents")) + len(rows(self.out, "rejects")) == records
         assert self.base == apply_changes({}, self.exported())
         assert not [*self.out.glob("_staging/*")]
 
@@ -139,13 +120,9 @@ class Nights:
         assert not any(merged_into[heir] for heir in merged_into.values() if heir)
         self.published = set(merged_into)
 
-    def is_forgotten(self, record):
-        return record != BROKEN and record["id"] in self.forgotten
-
     def run_command(self, news, out):
         flags = ["--model", self.model, "--skip-words", "--patterns", self.patterns, "--reprocess"]
-        flags += ["--on-duplicate", "latest" if self.latest_only else "keep"]
-        flags += ["--corrections", self.folder / "corrections.csv"]
+        flags += ["--corrections", self.folder / "corrections.csv", *["--prune"] * self.prunes]
         return ["run", news, "--output", out, "--commit-every", 0, "--max-rejects", 1, *flags]
 
     def call(self, *args):
@@ -161,7 +138,6 @@ class Nights:
         return status == crashing.KILLED
 
     def exported(self, *flags):
-        flags = [*flags, "--tables", "all"]
         assert self.call("export", self.out, "--to", self.folder / "kb.jsonl", *flags) == 0
         return self.folder / "kb.jsonl"
 
@@ -176,31 +152,40 @@ class Nights:
         self.serial += 1
         return self.serial
 
-    def record(self):
+    def present(self):
+        return [each for file in self.files for each in file.records if each != BROKEN]
+
+    def record(self, earlier=None):
+        """A new article, or a later version of one that some file holds."""
         rng, number = self.rng, self.number()
-        if rng.random() < 0.1:
+        if not earlier and rng.random() < 0.1:
             return BROKEN
-        doc_id = rng.choice(self.ids) if self.ids and rng.random() < 0.2 else f"d{number}"
-        self.ids.append(doc_id)
+        if not earlier and self.present() and rng.random() < 0.2:
+            earlier = rng.choice(self.present())
+        own = earlier["id"] if earlier else f"item-{100_000 + number}"
         text = " ".join(rng.sample(SENTENCES, rng.randint(1, 2)))
-        if rng.random() < 0.7:  # otherwise it may be a reprint
-            text += f" Item {number}."
-        # Every date differs, so the latest version does not depend on the order of arrival.
-        date = 1_700_000_000 + 1000 * rng.randrange(1000) + number
-        return {"id": doc_id, "lang": "en" if text.isascii() else "vi", "date": date, "text": text}
+        if int(own[-6:]) % 3:  # otherwise it may be a reprint
+            text += f" Item {own[-6:]}."
+        record = {"id": own, "url": f"https://example.org/{own}", "text": text}
+        record |= {
+            "lang": "en" if text.isascii() else "vi",
+            "date": 1_700_000_000 + 40_000 * number,
+        }
+        self.latest[own] = record
+        return record
 
     def write(self, file):
         (self.news / file.name).write_bytes(content(file.name, file.records))
 
     def pick(self):
-        """A file that is both renamed and edited between two runs is a new one, so none is."""
+        """So that a finished run sees every record, a file changes once between two."""
         if untouched := [file for file in self.files if file not in self.touched]:
             self.touched.add(file := self.rng.choice(untouched))
             return file
         return None
 
-    def add(self, name=None):
-        file = File(name or f"f{self.number()}.jsonl{self.rng.choice(['', '', '.gz'])}")
+    def add(self, name=None, records=()):
+        file = File(name or f"f{self.number()}.jsonl{self.rng.choice(['', '', '.gz'])}", [*records])
         while len(file.records) < self.rng.choice([1, 3, 12]) or file.records[-1] == BROKEN:
             file.records.append(self.record())
         self.files.append(file)
@@ -208,10 +193,21 @@ class Nights:
         self.write(file)
         return file
 
+    def redeliver(self):
+        present = self.present()
+        self.add(records=[*self.rng.sample(present, min(len(present), 4)), self.record()])
+
     def edit(self):
         if file := self.pick():
             at = self.rng.randrange(len(file.records))
-            file.records[at : at + self.rng.randint(0, 2)] = [self.record()]
+            earlier = file.records[at]
+            file.records[at] = self.record(None if earlier == BROKEN else earlier)
+            self.write(file)
+
+    def roll(self):
+        if file := self.pick():
+            dropped = self.rng.randint(0, 3) * self.articles_may_leave
+            file.records = [*file.records[dropped:], self.record(), self.record()]
             self.write(file)
 
     def move(self, file, name):
@@ -238,30 +234,30 @@ class Nights:
             os.utime(self.news / file.name, (1, 1))
 
     def write_slowly(self):
-        """A run meets the file half written."""
-        file = self.add() if self.rng.random() < 0.5 else self.pick()
+        """A run meets the file half written. With `--prune`, that would delete its other half."""
+        file = self.add() if self.prunes or self.rng.random() < 0.5 else self.pick()
         if file:
             file.records.append(self.record())
             whole = content(file.name, file.records)
-            (self.news / file.name).write_bytes(whole[: self.rng.randrange(20, len(whole))])
-            self.kill(self.run_command(self.news, self.out), steps=400)
+            (self.news / file.name).write_bytes(whole[: self.rng.randrange(10, len(whole))])
+            command = self.run_command(self.news, self.out)
+            self.kill([each for each in command if each != "--prune"], steps=400)
             self.write(file)
 
     def take_down(self):
-        if self.exported_until:
-            self.forgotten.add(doc_id := self.rng.choice(self.ids))
-            command = ["forget", self.out, "--doc-id", doc_id]
+        if unique := [each["id"] for each in self.stored if "Item" in each["text"]]:
+            self.forgotten.add(doc_id := self.rng.choice(unique))
+            command = ["forget", self.out, "--doc-id", doc_id, "--block-ahead"]
             self.kill(command, steps=40)
             assert self.call(*command) == 0
 
     def delete(self):
-        if self.files_may_go and (file := self.pick()):
+        if self.articles_may_leave and (file := self.pick()):
             (self.news / file.name).unlink()
             self.files.remove(file)
-            self.gone.append(file)
 
     def change_settings(self):
-        if not self.files_may_go:
+        if not self.articles_may_leave:
             self.patterns = "" if self.patterns else "CUR,PCT"
 
     def write_corrections(self):

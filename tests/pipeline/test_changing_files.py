@@ -141,3 +141,12 @@ def test_which_source_a_file_is(before, now, sources):
     }
     scans = {name: scan(name, content) for name, content in now.items()}
     assert match_sources(scans, known, now.__contains__) == (sources, [])
+
+
+def test_a_file_that_changes_during_both_reads_fails_a_gate(
+    run, tmp_path, out, once_tagging_starts
+):
+    path = write_jsonl(tmp_path / "a.jsonl", articles(3, "a"))
+    once_tagging_starts(*(lambda own=own: write_jsonl(path, articles(3, own)) for own in "bc"))
+    assert run(path) == 3
+    assert "a.jsonl was not stored" in last_summary(out)["failed_gates"][0]

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from nerbeam.knowledge.base.table import read_items
+from nerbeam.knowledge.base.wikidata import convert, scratch
 from tests.helpers import write_jsonl
 
 
@@ -93,6 +94,45 @@ def test_a_failure_leaves_the_old_base(nerbeam, tmp_path, name, content):
     (tmp_path / "base.csv").write_text("old")
     assert nerbeam("kb", tmp_path / name, "--output", tmp_path / "base.csv") == 2
     assert (tmp_path / "base.csv").read_text() == "old"
+
+
+def test_common_classes_go_by_their_ids_and_every_language_falls_back(nerbeam, tmp_path):
+    classes = {
+        "Q15324": "water",
+        "Q1377943": "water",
+        "Q1370598": "site",
+        "Q1387659": None,
+        "Q13442814": None,
+    }
+    names = {"mul": "São Tomé", "en": "Sao Tome"}
+    things = [entity(f"Q9000{n}", names, P31=[statement(own)]) for n, own in enumerate(classes)]
+    things[0]["labels"]["fr"] = {"language": "fr", "value": "\ud800"}
+    (tmp_path / "dump.json").write_text("\n".join(map(json.dumps, things)))
+    assert nerbeam("kb", tmp_path / "dump.json", "--output", tmp_path / "base.csv") == 0
+    found = [(each.kind, each.name_vi) for each in read_items(tmp_path / "base.csv")]
+    assert found == [(kind, "São Tomé") for kind in classes.values() if kind]
+
+
+@pytest.mark.parametrize("is_same_dump", [True, False])
+def test_an_interrupted_conversion_goes_on(nerbeam, tmp_path, monkeypatch, is_same_dump):
+    def sift(block, least, real=convert.sift):
+        if len(blocks) == 3 and not resumed:
+            raise KeyboardInterrupt
+        return blocks.append(block) or real(block, least)
+
+    dump, blocks, resumed = tmp_path / "dump.json.gz", [], False
+    monkeypatch.setattr(convert, "BLOCK_BYTES", 10)
+    monkeypatch.setattr(scratch, "COMMIT_SECONDS", 0)
+    dump.write_bytes(gzip.compress(DUMP))
+    assert nerbeam("kb", dump, "--output", tmp_path / "clean.csv", "--workers", 2) == 0
+    monkeypatch.setattr(convert, "sift", sift)
+    dump.write_bytes(gzip.compress(DUMP if is_same_dump else DUMP.replace(b"Lam", b"Lom")))
+    command = ["kb", dump, "--output", tmp_path / "base.csv", "--workers", 1]
+    assert nerbeam(*command) == 1
+    resumed = dump.write_bytes(gzip.compress(DUMP))
+    assert nerbeam(*command) == 0
+    assert (tmp_path / "base.csv").read_bytes() == (tmp_path / "clean.csv").read_bytes()
+    assert len(blocks) == len(ENTITIES) + 1 + 3 * (not is_same_dump)
 
 
 @pytest.fixture

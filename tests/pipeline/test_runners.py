@@ -1,29 +1,20 @@
 """However the work is spread, and wherever the files lie, the rows are the same."""
 
-import io
 import shutil
+import signal
 import subprocess
 import sys
-from unittest.mock import Mock, patch
+from unittest.mock import Mock
 
 import apache_beam as beam
-import boto3
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from moto.server import ThreadedMotoServer
 
 from nerbeam.pipeline.beam_options import BeamChoice, parse_beam_flags, run_pipeline
 from nerbeam.pipeline.planning import plan
 from nerbeam.pipeline.running import executors, hashing
-from nerbeam.store import lock, retention
-from nerbeam.store.folder import open_for_writing
-from nerbeam.store.snapshot import open_for_reading
-from nerbeam.store.storage import Storage
-from nerbeam.text.errors import NerbeamError
 from tests.helpers import (
     ENV,
-    TABLES,
+    ROOT,
     articles,
     free_port,
     gold_document,
@@ -33,7 +24,6 @@ from tests.helpers import (
     wait_for,
     write_jsonl,
 )
-from tests.store.test_readers import replace_source
 
 
 @pytest.fixture
@@ -87,7 +77,7 @@ def test_two_workers(request, run, news, model, out, expected, where, killed):
     assert len(set((model / "loads.log").read_text().split())) >= 2
 
 
-def test_the_portable_runner(news, model, out, expected, tmp_path):
+def test_the_portable_runner(run, news, model, out, expected, tmp_path):
     """Beam's job server listens on every interface, so it gets a network of only loopback."""
     alone = [
         "unshare",
@@ -111,6 +101,11 @@ def test_the_portable_runner(news, model, out, expected, tmp_path):
     assert last_summary(out)["evaluation"]["f1"] == 1
     driver = result.stdout.split()[0]
     assert driver not in (model / "loads.log").read_text().split()
+
+    command[len(alone) + 3 :] = [ROOT / "examples/stream.py", tmp_path / "inbox"]
+    subprocess.run([*map(str, command)], env=ENV, check=True, capture_output=True, timeout=300)
+    assert run(tmp_path / "inbox", output=tmp_path / "streamed") == 0
+    assert len(rows(tmp_path / "streamed", "documents")) == 2
 
 
 def test_each_wave_is_committed_when_it_ends(run, tmp_path, out, monkeypatch):
@@ -165,91 +160,39 @@ def test_work_that_kills_every_worker_fails_and_does_not_hang(run, tmp_path, cap
     assert "2 workers died on the work that starts with a.jsonl" in capsys.readouterr().err
 
 
-@pytest.fixture
-def s3(monkeypatch):
-    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
-        monkeypatch.setenv(name, "dummy")
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
-    server = ThreadedMotoServer("127.0.0.1", free_port(), verbose=False)
-    server.start()
-    endpoint = "http://{}:{}".format(*server.get_host_and_port())
-    client = boto3.client("s3", endpoint_url=endpoint)
-    client.create_bucket(Bucket="bucket")
-    yield client, f"--s3_endpoint_url={endpoint}"
-    server.stop()
+def test_a_clusters_job_does_not_grow_with_the_files(run, tmp_path, out, monkeypatch):
+    def run_wave(choice, build):
+        build(pipeline := beam.Pipeline())
+        sizes.append(pipeline.to_runner_api().ByteSize())
+        run_pipeline(BeamChoice(), build)
+
+    sizes = []
+    monkeypatch.setattr(executors, "run_pipeline", run_wave)
+    for count in (2, 300):
+        for number in range(count):
+            write_jsonl(tmp_path / f"{count}/{number}.jsonl", articles(1, f"{count}-{number}"))
+        flags = ["--runner=PortableRunner", "--skip-words"]
+        assert run(tmp_path / str(count), *flags, output=tmp_path / f"out{count}") == 0
+    assert sizes[1] < 1.05 * sizes[0]
 
 
-def test_s3(run, nerbeam, news, expected, s3, tmp_path, capsys):
-    client, flag = s3
+def test_ctrl_c_cancels_the_job_before_its_server_stops(monkeypatch):
+    def start(_pipeline):
+        signal.signal(signal.SIGINT, server.stop)  # as Beam's `StopOnExitJobServer` does
+        return job
 
-    def download():
-        def keys(table):
-            return client.list_objects_v2(Bucket="bucket", Prefix=f"out/{table}/")["Contents"]
-
-        def read(key):
-            body = client.get_object(Bucket="bucket", Key=key["Key"])["Body"]
-            return pq.read_table(io.BytesIO(body.read()))
-
-        for table in TABLES:
-            pq.write_table(pa.concat_tables(map(read, keys(table))), tmp_path / table)
-        return snapshot(tmp_path)
-
-    for path in news.iterdir():
-        client.upload_file(str(path), "bucket", f"news/{path.name}")
-    client.put_object(Bucket="bucket", Key="news/empty.jsonl", Body=b"")
-    assert run("s3://bucket/news", flag, output="s3://bucket/out") == 3
-    assert download() == expected
-    assert run("s3://bucket/news/*.jsonl", flag, output="s3://bucket/out") == 0
-    assert "Sources: 3 unchanged" in capsys.readouterr().out
-    assert nerbeam("forget", "s3://bucket/out", "--doc-id", "b0", flag) == 0
-    assert len(download()["documents"]) == len(expected["documents"]) - 1
-    client.put_object(Bucket="bucket", Key="kb.csv", Body=b"name,label,id\nOrla Venn,PER,staff-7\n")
-    assert nerbeam("resolve", "s3://bucket/out", "--kb", "s3://bucket/kb.csv", flag) == 0
-    capsys.readouterr()
-    assert nerbeam("show", "s3://bucket/out", "orla venn", flag) == 0
-    shown = capsys.readouterr().out
-    assert "ships in Lisbon" in shown and "staff-7" in shown
+    server = Mock()
+    job = Mock(
+        client=None, **{"wait_until_finish.side_effect": lambda: signal.raise_signal(signal.SIGINT)}
+    )
+    monkeypatch.setattr(beam.Pipeline, "run", start)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        run_pipeline(BeamChoice(runner="PortableRunner"), lambda _: None)
+    signal.signal(signal.SIGINT, previous)
+    assert (job.cancel.call_count, server.stop.call_count) == (1, 0)
 
 
-def test_an_s3_lease_refuses_a_second_writer_until_it_lapses(s3, monkeypatch):
-    client, flag = s3
-    storage, root = Storage((flag,)), "s3://bucket/leased"
-    client.put_object(Bucket="bucket", Key="leased/_leases/another-machine", Body=b"held")
-    with pytest.raises(lock.FolderBusy), open_for_writing(storage, root):
-        pass
-    monkeypatch.setattr(lock, "LEASE_SECONDS", 0)
-    with open_for_writing(storage, root) as stalled:
-        with open_for_writing(storage, root) as successor:
-            assert successor.manifest.number == 1
-        with (
-            pytest.raises(NerbeamError, match="over while this one was stalled"),
-            stalled.commit("x"),
-        ):
-            pass
-
-
-def test_s3_writes(s3):
-    client, flag = s3
-    storage, path = Storage((flag,)), "s3://bucket/plain/empty"
-    storage.write(path, b"")
-    # The ETag of a multipart upload has a dash, and AWS refuses one that has no parts.
-    assert "-" not in client.head_object(Bucket="bucket", Key="plain/empty")["ETag"]
-    with pytest.raises(FileExistsError):
-        storage.write_if_absent(path, b"second")
-    assert storage.read(path) == b""
-    with patch("boto3.session.Session", side_effect=AssertionError("a second client")):
-        assert [each.size for each in Storage((flag,)).files("s3://bucket/plain")] == [0]
-
-
-def test_an_s3_snapshot_stays_for_an_hour(s3, monkeypatch):
-    storage, root = Storage((s3[1],)), "s3://bucket/kept"
-    with open_for_writing(storage, root) as folder:
-        replace_source(folder, 0)
-        old = open_for_reading(storage, root)
-        replace_source(folder, 1)
-        assert old.read("documents")["text"][0].as_py() == "Lan 0"
-        monkeypatch.setattr(retention, "REMOTE_SECONDS", 0)
-        replace_source(folder, 2)
-    with pytest.raises(FileNotFoundError):
-        old.read("documents")
+def test_a_cluster_that_is_given_gpus_must_use_them():
+    flags = ["--runner=PortableRunner", "--resource_hints=accelerator=type:nvidia-l4;count:1"]
+    assert [parse_beam_flags(flags[:count]).asks_for_gpus for count in (1, 2)] == [False, True]

@@ -102,7 +102,9 @@ def postgres():
         port = free_port()
         call("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         call("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
-        yield f"postgresql://test@127.0.0.1:{port}/postgres"
+        url = f"postgresql://test@127.0.0.1:{port}/postgres"
+        query(url, "CREATE PUBLICATION everything FOR ALL TABLES")  # as replication has it
+        yield url
         call("pg_ctl", "stop", "-m", "immediate")
 
 
