@@ -47,6 +47,8 @@ class Description(NamedTuple):
     is_informal: bool = False
     """Whether they are `anh` or `chị`, where the news would call a leader `ông` or `bà`."""
     is_accused: bool = False
+    has_home: bool = False
+    """Whether a home is stated, also one that the tagger missed."""
 
 
 def describe(tagged: TaggedDocument, indexes: Sequence[int]) -> Description:
@@ -54,7 +56,7 @@ def describe(tagged: TaggedDocument, indexes: Sequence[int]) -> Description:
     occupations: set[str] = set()
     homes: list[int] = []
     age = born = sex = None
-    is_private = is_informal = is_accused = False
+    is_private = is_informal = is_accused = has_home = False
     for index in indexes[:_MOST_MENTIONS]:
         mention = tagged.mentions[index]
         before, after = words_around(tagged, mention, _REACH)
@@ -66,6 +68,7 @@ def describe(tagged: TaggedDocument, indexes: Sequence[int]) -> Description:
             year = stated.groupdict().get("year")
             age, born = (age, int(year)) if year else (int(stated["age"]), born)
         if (stated or apposition) and (home := _HOME.match(after)):
+            has_home = True
             homes += _places_from(tagged, index, mention.end_char + home.end())
         sex = sex or SEXES.get(before.rstrip(". ").rpartition(" ")[2])
         is_private |= bool(_PRIVATE_BEFORE.search(before))
@@ -73,9 +76,8 @@ def describe(tagged: TaggedDocument, indexes: Sequence[int]) -> Description:
         is_accused = is_accused or _is_accused(tagged, index, before, after)
     if age and not born and tagged.document.published:
         born = tagged.document.published.year - age
-    return Description(
-        frozenset(occupations), age, born, tuple(homes), sex, is_private, is_informal, is_accused
-    )
+    flags = is_private, is_informal, is_accused, has_home
+    return Description(frozenset(occupations), age, born, tuple(homes), sex, *flags)
 
 
 def has_accusation(lower_words: str) -> bool:

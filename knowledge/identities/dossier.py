@@ -116,6 +116,11 @@ def _other_employer(one: Dossier, other: Dossier) -> float:
     )
 
 
+def _same_post(one: Dossier, other: Dossier) -> float:
+    """Every hospital has a director."""
+    return not (one.sets["titles"].isdisjoint(other.sets["titles"]) or _other_employer(one, other))
+
+
 def _other_occupation(one: Dossier, other: Dossier) -> float:
     mine, theirs = one.sets["occupations"], other.sets["occupations"]
     pairs = (frozenset([a, b]) for a in mine for b in theirs)
@@ -137,26 +142,27 @@ def _fits_topic(one: Dossier, other: Dossier) -> float:
 
 # The weights are log odds, which `python -m recipes.identities fit` gives.
 FEATURES = (
-    Feature("wording", _wording, 10.0, "wording", proves=0.35),
-    Feature("same employer", _same_employer, 3.0, "employer", proves=1),
-    Feature("same title", _shared("titles"), 2.0, "post"),
-    Feature("same place", _shared("places"), 1.0, "place", proves=1),
-    Feature("same people", _shared("people", 2), 3.0, "people", proves=0.5),
-    Feature("same things", _shared("things", 3), 1.0, "names"),
+    Feature("wording", _wording, 14.9, "wording", proves=0.35),
+    Feature("same employer", _same_employer, 1.3, "employer", proves=1),
+    Feature("same post", _same_post, 3.0, "post"),
+    Feature("same place", _shared("places"), 0.6, "place", proves=1),
+    Feature("same people", _shared("people", 2), 4.1, "people", proves=0.5),
+    Feature("same things", _shared("things", 3), 1.6, "names"),
     Feature("same age", _same_age, 2.0, "age", proves=1),
-    Feature("same week", _within("day", _SAME_DAYS), 1.0, "date"),
-    Feature("same occupation", _shared("occupations"), 0.5, "occupation"),
-    Feature("same field", _fits_topic, 1.0, "occupation"),
-    Feature("other employer", _other_employer, -1.0),
-    Feature("other place", _differing("places"), -1.0),
-    Feature("other occupation", _other_occupation, -2.5),
+    Feature("same week", _within("day", _SAME_DAYS), 1.3, "date"),
+    Feature("same occupation", _shared("occupations"), 0.1, "occupation"),
+    Feature("same field", _fits_topic, 1.8, "occupation"),
+    Feature("other employer", _other_employer, -0.9),
+    Feature("other place", _differing("places"), -1.3),
+    Feature("other occupation", _other_occupation, -2.6),
     Feature("other topic", _differing("topic"), -0.5),
     Feature("other age", _other_age, -4.0),
     Feature("other sex", _differing("sex"), -4.0),
-    Feature("one accused", lambda one, other: one.is_accused != other.is_accused, -1.0),
+    Feature("one accused", lambda one, other: one.is_accused != other.is_accused, -1.4),
 )
-BIAS = -8.0
-RARITY_WEIGHT = 1.1
+# These two are stricter on common names than the fit, which buys precision on the dev gold.
+BIAS = -13.5
+RARITY_WEIGHT = 1.85
 # Beyond this, a name is as good as unique.
 MOST_RARITY = 8.0
 

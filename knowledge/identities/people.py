@@ -23,6 +23,10 @@ _PROBABLE = -1.5
 # What is left of a name's rarity where its two forms differ.
 _NICKNAME_RARITY = 5.0
 _MIDDLE_NAME_COST = 1.5
+# Of the articles about all whom a short name may mean.
+_CLEAR_SHARE = 0.75
+# In log odds, over a rival that cannot be the same person.
+_CLEAR_LEAD = 1.0
 _NICKNAMES = {
     frozenset([name, short])
     for name, listed in read_lists("en", "names")["nicknames"].items()
@@ -59,6 +63,9 @@ class Bearer(Dossier):
         self.reasons |= other.reasons
 
 
+Pair = tuple[Bearer, Bearer]
+
+
 def group_people(
     articles: Mapping[Sense, int], sides: Mapping[Sense, Collection[tuple[int, int]]]
 ) -> list[Group]:
@@ -81,14 +88,18 @@ def group_people(
 
 
 def _is_short(sense: Sense) -> bool:
-    return sense.key.count(" ") < (2 if sense.is_vietnamese else 1)
+    return _full_words(sense.key) < (3 if sense.is_vietnamese else 2)
+
+
+def _full_words(key: str) -> int:
+    return sum(len(word) > 1 for word in key.split())
 
 
 class _Clusters:
     def __init__(self, items: list[Bearer]) -> None:
         self._open = items
         self._closed: list[Bearer] = []
-        self._pairs: dict[tuple[Bearer, Bearer], Comparison] = {}
+        self._pairs: dict[Pair, Comparison] = {}
 
     def add(self, arriving: Sequence[Bearer]) -> None:
         for own in arriving:
@@ -96,6 +107,10 @@ class _Clusters:
             self._open.append(own)
         while likely := [pair for pair, found in self._pairs.items() if found.may_join]:
             pair = max(likely, key=lambda each: self._pairs[each].score)
+            if torn := self._torn(pair, likely):
+                for each in (pair, *torn):
+                    self._pairs[each] = self._pairs[each]._replace(may_join=False)
+                continue
             reason = self._pairs[pair].reason
             kept, other = sorted(pair, key=lambda each: (not each.kb_id, -len(each.senses)))
             self._remove(pair)
@@ -116,6 +131,16 @@ class _Clusters:
                 groups[smaller].probably = groups[larger].head, found.score
         return list(groups.values())
 
+    def _torn(self, best: Pair, likely: Sequence[Pair]) -> list[Pair]:
+        """Pairs nearly as likely that rule this one out: `O. Venn` may be Orla or Olga."""
+        least = self._pairs[best].score - _CLEAR_LEAD
+        near = (pair for pair in likely if self._pairs[pair].score > least)
+        return [
+            pair
+            for pair in near
+            if len(ends := set(pair) ^ set(best)) == 2 and _shared_rarity(*ends) is None
+        ]
+
     def _compare(self, own: Bearer) -> None:
         shared = {other: _shared_rarity(own, other) for other in self._open}
         possible = {other: found for other, found in shared.items() if found is not None}
@@ -123,7 +148,8 @@ class _Clusters:
         total = sum(other.articles for other in rivals)
         for other, of_name in possible.items():
             if other in rivals:  # a surname is less likely each bearer's, the more there are
-                of_name += 2 * log10(other.articles / total) + _only_bearer_bonus(own)
+                share = other.articles / total
+                of_name += 2 * log10(share) + _only_bearer_bonus(own) * (share >= _CLEAR_SHARE)
             self._pairs[other, own] = compare(other, own, of_name)
 
     def _remove(self, gone: Collection[Bearer]) -> None:
@@ -143,9 +169,9 @@ def _only_bearer_bonus(short: Bearer) -> float:
 
 def _is_fuller(other: Bearer, own: Bearer) -> bool:
     longest, own_longest = (
-        max(name.count(" ") for name, *_ in each.names) for each in (other, own)
+        max(_full_words(name) for name, *_ in each.names) for each in (other, own)
     )
-    return _is_short(own.senses[0]) and own_longest < longest and own_longest < 2
+    return _is_short(own.senses[0]) and own_longest < longest and own_longest < 3
 
 
 def _as_group(bearer: Bearer) -> Group:
@@ -190,7 +216,7 @@ def _common_rarity(one: Name, other: Name) -> float | None:
     if not _is_same_word(short[0], long[0]):
         return min(own, _NICKNAME_RARITY) if frozenset([short[0], long[0]]) in _NICKNAMES else None
     lacks_name = any(len(word) > 1 for word in long[len(short) - 1 : -1])
-    return own - _MIDDLE_NAME_COST * lacks_name + 2.0 * (len(short[0]) == 1)
+    return own - _MIDDLE_NAME_COST * lacks_name
 
 
 def _is_same_word(one: str, other: str) -> bool:

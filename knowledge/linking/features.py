@@ -61,7 +61,7 @@ class Feature(Enum):
     COUNTRY_NAMED = 1.5, "its country comes up"
     OTHER_COUNTRIES = -1.0, "it is little known, and only other countries come up"
 
-    LISTED_WITH_STATES = 2.0, "it stands in a list with another state of its country"
+    LISTED_WITH_STATES = 4.5, "it stands in a list with another state of its country"
     ABROAD = -6.0, "a Vietnamese ministry, in an article that names only another country's affairs"
 
     # What the article says of a person.

@@ -57,7 +57,9 @@ def _is_somebody_else(item: Item, described: Description) -> bool:
     own = _OCCUPATIONS.get(item.kind or "")
     if own in described.occupations:
         return False
-    is_introduced = bool(described.homes and (described.age or described.born)) and own != "sport"
+    is_introduced = bool(described.has_home and (described.age or described.born))
+    # Reports of sport give a player's age and home town too.
+    is_introduced &= own != "sport" or described.is_accused
     is_too_young = own == "government" and (described.age or 100) < _YOUNGEST_POLITICIAN
     is_informal = own == "government" and described.is_informal
     is_humble = not _HUMBLE.isdisjoint(described.occupations)

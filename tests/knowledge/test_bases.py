@@ -109,7 +109,7 @@ def test_a_large_base_is_indexed_once_into_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NERBEAM_CACHE", str(tmp_path / "cache"))
     text = "id,name,label\n" + "".join(f"f{n},Xưởng gốm số {n},ORG\n" for n in range(8000))
     assert open_bases([write(tmp_path / "a.csv", text)]).item("f7999").name == "Xưởng gốm số 7999"
-    (index,) = (tmp_path / "cache/bases").iterdir()
+    (index,) = (tmp_path / "cache/bases").glob("*.sqlite")
     made = index.stat().st_mtime_ns
     assert open_bases([write(tmp_path / "b.csv", text)]).named("xưởng gốm số 12")[0].kb_id == "f12"
     assert index.stat().st_mtime_ns == made

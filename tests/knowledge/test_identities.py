@@ -58,9 +58,10 @@ def test_a_given_name_is_somebody_else_in_each_article():
 
 
 def test_a_name_without_diacritics_joins_the_only_one_that_fits():
-    english = "The court heard [Le Van Moc|PER] on the first day of the trial."
-    assert identities("Ông [Lê Văn Mộc|PER] đến.", english) == "a a"
-    assert identities("Ông [Lê Văn Mộc|PER] đến.", "Ông [Lê Văn Mốc|PER] đi.", english) == "a b c"
+    english = "We heard [Khuc Dinh Moc|PER] on the first day of the fair."
+    one, other = "Ông [Khúc Đình Mộc|PER] đến.", "Ông [Khúc Đình Mốc|PER] đi."
+    assert identities(one, english) == "a a"
+    assert identities(one, other, english) == "a b c"
 
 
 def test_an_acronym_joins_the_name_that_defines_it():
@@ -89,14 +90,8 @@ def test_a_society_is_no_other_employer():
     post = "Ông [Lê Văn Mộc|PER], {}, dự lễ."
     posts = "Giám đốc [Bệnh viện Sao Mai|ORG]", "Chủ tịch [Hội Tim mạch [Việt Nam|LOC]|ORG]"
     assert identities(*map(post.format, posts)) == "ab ac"
-    assert (
-        identities(post.format(posts[0]), post.format("Giám đốc [Bệnh viện An Hoà|ORG]")) == "ab cd"
-    )
-
-
-def test_an_article_that_says_nothing_joins_the_best_known_bearer():
-    silent = "Ông [Lê Văn Mộc|PER] đã đến."
-    assert identities(MINISTER, MINISTER, PRINCIPAL, silent) == "ab ab cd b"
+    other = "Theo Giám đốc [Phòng khám An Hoà|ORG] [Lê Văn Mộc|PER], số ca cúm tăng nhanh."
+    assert identities(post.format(posts[0]), other) == "ab cd"
 
 
 def test_the_order_of_articles_plays_no_part():

@@ -93,7 +93,7 @@ def test_a_baker_is_not_the_prime_minister():
         ),
         (
             "By [Nora Quill|PER]\n[OSLO|LOC] ([Reuters|ORG]) - The tax on salmon rose.",
-            "byline dateline source",
+            "byline body source",
         ),
     ],
 )

@@ -52,7 +52,7 @@ def time_of(clause: Clause, first: int, last: int) -> Phrase | None:
         is_of_saying = _OF_SAYING.search(kinds, max(0, before - 2), before)
         if not is_of_saying and kinds[before - 1 : before] != Kind.VERB:
             return clause.phrases[before]
-    between = kinds[last:after]
+    between = kinds[last + 1 : after]
     is_near = not _OTHER_CLAUSE.search(between) and set(between).isdisjoint([Kind.VERB, Kind.EVENT])
     return clause.phrases[after] if after >= 0 and is_near else None
 

@@ -11,7 +11,14 @@ from ..fact import Fact, Name
 from ..phrases.kinds import Kind, pattern
 from ..phrases.lexicon import Lexicon, load_lexicon
 from ..posts import Post
-from .cues import find_source, is_speech, source_after, source_introducing, source_pointed_to
+from .cues import (
+    find_source,
+    is_speech,
+    signature,
+    source_after,
+    source_introducing,
+    source_pointed_to,
+)
 from .speakers import Speakers
 from .stretches import Stretch, find_stretches
 from .subjects import Source, find_subject
@@ -139,7 +146,7 @@ def _speaker_nearby(speakers: Speakers, stretches: Sequence[Stretch], index: int
         source = source_after(kinds, 0) if is_cut else None
         if not source or source.end >= _SHORT:
             source = source_pointed_to(kinds, is_same_line=is_same_line)
-        if source:
+        if source := source or (signature(kinds, 0) if is_same_line else None):
             return _speaker_in(source, speakers, stretches, index + 1)
     if index == 0 or (previous := stretches[index - 1]).field == "title":
         return None

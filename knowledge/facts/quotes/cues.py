@@ -98,13 +98,18 @@ def find_source(clause: Clause, at: int, passage: Passage) -> Source | None:
         return Source(*found.span("source"), follows_verb=True)
     if kinds[at - 1 : at] == Kind.COLON:
         return Source(floor, at - 1)
-    if at == 0 and (found := _SIGNED.match(kinds, 1)):
-        return Source(*found.span("source"), follows_verb=True)
+    if at == 0 and (source := signature(kinds, 1)):
+        return source
     if at == 0 and closes and (found := _ANY_VERB.match(kinds, 1)):
         return Source(*found.span("source"), follows_verb=True)
     # In `"too late" and "too little," she said`, the last quotation has the source of both.
     listed = _LISTED.match(kinds, at + 1)
     return (listed and source_after(kinds, listed.end())) or _source_at_end(kinds, at + 1)
+
+
+def signature(kinds: str, at: int) -> Source | None:
+    found = _SIGNED.match(kinds, at)
+    return Source(*found.span("source"), follows_verb=True) if found else None
 
 
 def source_after(kinds: str, at: int) -> Source | None:
