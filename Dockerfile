@@ -8,7 +8,7 @@ FROM python:${PYTHON}-slim
 # PyPI's torch brings the CUDA libraries. The host mounts the driver.
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64 NVIDIA_DRIVER_CAPABILITIES=compute,utility
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[aws,web]" "apache-beam[gcp]" \
+RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[aws,gcp,web]" \
     && rm -r /src
 
 COPY --from=beam /opt/apache/beam /opt/apache/beam

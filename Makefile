@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 FOLDERS := text formats knowledge evaluation labelling store queries models transforms pipeline web commands
+QUICK := tests/text tests/formats tests/knowledge tests/evaluation tests/test_layout.py
 
-.PHONY: demo test lint gpu-check
+.PHONY: demo quick test lint gpu-check
 
 demo: .venv/installed
 	$(BIN)/nerbeam run examples/articles --output out/demo --reprocess
 	$(BIN)/nerbeam show out/demo "hoa ky"
+	$(BIN)/nerbeam show out/demo "gom sao mai"
 	$(BIN)/nerbeam show out/demo "nguyen thi man"
+
+quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(QUICK)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

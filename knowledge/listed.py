@@ -56,6 +56,9 @@ class Spelling(NamedTuple):
         capitals = sum(not word[0].islower() for word in found)
         if capitals < len(found) / (1 if self.is_personal or len(found) < 3 else 2):
             return False
+        # In `Đức Thiêm phó giám đốc`, the name has ended before `phó`.
+        if len(found) == 3 and found[-1].islower():
+            return False
         gaps = zip(found, _WORD.split(text)[1:], strict=True)
         # A full stop belongs to an initial or an abbreviation, and otherwise ends a sentence.
         is_whole = all(

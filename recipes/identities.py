@@ -19,10 +19,10 @@ from benchmarks.labelled import read_lines
 from nerbeam.formats.gold.people import read_people
 from nerbeam.knowledge.identities import dossier
 from nerbeam.knowledge.identities.dossier import FEATURES, Dossier
-from nerbeam.knowledge.identities.rarity import PLACES, SYLLABLES_FILE, rarity
 from nerbeam.knowledge.identities.sense import Sense
 from nerbeam.knowledge.identities.wording import RAREST, WEIGHTS_FILE, terms_of, words_of
 from nerbeam.knowledge.languages import LANGUAGES, data_file
+from nerbeam.knowledge.rarity import PLACES, SYLLABLES_FILE, rarity
 from nerbeam.models.loading import choose_models
 from nerbeam.pipeline.scoring.people import gold_senses
 from nerbeam.text.language import is_vietnamese_syllable

@@ -120,7 +120,8 @@ class Marks:
 
 
 def _share_some(one: Sequence[int], other: Sequence[int]) -> bool:
-    return 3 * len({*one} & {*other}) >= max(1, min(len(one), len(other)))
+    """Of their word pairs. A sketch ends with the hash of its numbers."""
+    return 3 * len({*one[:-1]} & {*other[:-1]}) >= max(1, min(len(one), len(other)) - 1)
 
 
 def _is_within(mark: Mark, row: Row) -> bool:

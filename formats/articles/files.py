@@ -1,6 +1,7 @@
 """Chooses a file's reader by its name, and looks inside compressed files and archives."""
 
 import bz2
+import gzip
 import io
 import lzma
 import sys
@@ -12,8 +13,6 @@ from functools import partial
 from itertools import count
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
-
-from isal import igzip
 
 from ...text.errors import describe
 from .delimited import read_delimited
@@ -90,7 +89,7 @@ def _open_zstd(original: IO[bytes]) -> Any:
 
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    "gz": igzip.open,
+    "gz": gzip.open,
     "bz2": bz2.open,
     "xz": lzma.open,
     "zst": _open_zstd,

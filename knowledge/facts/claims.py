@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..base import Item
 from ..base.item import VIETNAM
-from ..identities.rarity import has_family_name
 from ..names import spelling_of
+from ..rarity import has_family_name
 from ..tagged import TaggedDocument
 from .events import Event
 from .events.days import local_day

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
+from ...text.normalize import strip_diacritics
 from ..languages import words
 from .sense import Sense
 from .wording import Vector, dot, unpacked
@@ -21,7 +22,9 @@ _AKIN = frozenset(
         "business trade",
     )
 )
-_GENERIC = frozenset(" ".join(words("topics", "employers") + words("topics", "generic")).split())
+_GENERIC = frozenset(
+    strip_diacritics(" ".join(words("topics", "employers") + words("topics", "generic"))).split()
+)
 # In years. Ages are counted in several ways.
 _SAME_AGE = 1
 _SAME_DAYS = 7
@@ -121,6 +124,11 @@ def _same_post(one: Dossier, other: Dossier) -> float:
     return not (one.sets["titles"].isdisjoint(other.sets["titles"]) or _other_employer(one, other))
 
 
+def _same_post_and_employer(one: Dossier, other: Dossier) -> float:
+    """It is enough where two articles share no wording, as in two languages."""
+    return _same_post(one, other) and _same_employer(one, other)
+
+
 def _other_occupation(one: Dossier, other: Dossier) -> float:
     mine, theirs = one.sets["occupations"], other.sets["occupations"]
     pairs = (frozenset([a, b]) for a in mine for b in theirs)
@@ -145,6 +153,7 @@ FEATURES = (
     Feature("wording", _wording, 14.9, "wording", proves=0.35),
     Feature("same employer", _same_employer, 1.3, "employer", proves=1),
     Feature("same post", _same_post, 3.0, "post"),
+    Feature("same post and employer", _same_post_and_employer, 3.0, "post"),
     Feature("same place", _shared("places"), 0.6, "place", proves=1),
     Feature("same people", _shared("people", 2), 4.1, "people", proves=0.5),
     Feature("same things", _shared("things", 3), 1.6, "names"),

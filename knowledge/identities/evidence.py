@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from ...text.normalize import name_key
+from ...text.normalize import name_key, strip_diacritics
 from ...text.records import Mention
 from ..base import Item
 from ..descriptions import describe, has_accusation
@@ -120,7 +120,8 @@ class _Career:
 
     def _add_employer(self, name: Mention, item: Item | None) -> None:
         key = spelling_of("ORG", item.name if item and item.name else name.text).key
-        self.employers.add(key)
+        # English news leaves out the diacritics.
+        self.employers.add(strip_diacritics(key))
         listed = item and ("sport" if item.is_team else _OCCUPATION_AT.get(item.kind or ""))
         occupation = listed or occupation_at(f"{key} {name_key(name.text)}")
         if occupation and occupation != "society":
@@ -159,4 +160,4 @@ class _Names:
 
 def _place(name: str) -> str:
     key = spelling_of("LOC", name).key
-    return (split_unit(key) or ("", key))[1]
+    return strip_diacritics((split_unit(key) or ("", key))[1])

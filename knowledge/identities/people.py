@@ -11,9 +11,9 @@ from math import log10
 from ...text.normalize import strip_diacritics
 from ..languages import entries, read_lists
 from ..names import GENERATIONS, with_final_i
+from ..rarity import rarity
 from .dossier import Comparison, Dossier, compare
 from .group import Group
-from .rarity import rarity
 from .sense import Sense
 
 _AT_ONCE = 16
@@ -142,14 +142,12 @@ class _Clusters:
         ]
 
     def _compare(self, own: Bearer) -> None:
-        shared = {other: _shared_rarity(own, other) for other in self._open}
-        possible = {other: found for other, found in shared.items() if found is not None}
-        rivals = [other for other in possible if _is_fuller(other, own)]
-        total = sum(other.articles for other in rivals)
-        for other, of_name in possible.items():
-            if other in rivals:  # a surname is less likely each bearer's, the more there are
-                share = other.articles / total
-                of_name += 2 * log10(share) + _only_bearer_bonus(own) * (share >= _CLEAR_SHARE)
+        for other in self._open:
+            if (of_name := _shared_rarity(own, other)) is None:
+                continue
+            for full, short in ((own, other), (other, own)):
+                if _is_fuller(full, short):
+                    of_name += _short_name_odds(full, short, [*self._open, own])
             self._pairs[other, own] = compare(other, own, of_name)
 
     def _remove(self, gone: Collection[Bearer]) -> None:
@@ -162,16 +160,25 @@ class _Clusters:
             }
 
 
-def _only_bearer_bonus(short: Bearer) -> float:
-    """The news calls somebody by part of their name only if its readers know who is meant."""
-    return 1.0 if short.senses[0].is_vietnamese else 2.5
+def _short_name_odds(full: Bearer, short: Bearer, everyone: Sequence[Bearer]) -> float:
+    """A surname is less likely each bearer's, the more there are.
+
+    The news calls somebody by part of their name only if its readers know who is meant.
+    """
+    rivals = (each for each in everyone if _is_fuller(each, short))
+    total = sum(each.articles for each in rivals if _shared_rarity(each, short) is not None)
+    share = full.articles / total
+    bonus = 1.0 if short.senses[0].is_vietnamese else 2.5
+    return 2 * log10(share) + bonus * (share >= _CLEAR_SHARE)
 
 
 def _is_fuller(other: Bearer, own: Bearer) -> bool:
+    if not _is_short(own.senses[0]):
+        return False
     longest, own_longest = (
         max(_full_words(name) for name, *_ in each.names) for each in (other, own)
     )
-    return _is_short(own.senses[0]) and own_longest < longest and own_longest < 3
+    return own_longest < min(longest, 3)
 
 
 def _as_group(bearer: Bearer) -> Group:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..base import Item
 from ..names import spelling_of, with_final_i
+from ..rarity import has_family_name
 from .evidence import Evidence
-from .rarity import has_family_name
 
 
 class End(StrEnum):

@@ -14,7 +14,7 @@ from ...store.storage import Storage, absolute
 from ...text.errors import describe
 from .history import earlier_runs, run_ids
 
-_FOLDER = "runs/attempts"
+_FOLDER = "_attempts"
 HEARTBEAT_SECONDS = 15.0
 _MISSED_BEATS = 4
 

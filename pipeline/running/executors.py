@@ -82,9 +82,8 @@ class ChoosingExecutor(Executor):
         self._pool: WorkerPool | None = None
 
     def run(self, graph: Graph, units: Sequence[Unit]) -> Iterator[Sequence[Unit]]:
-        size = sum(
-            each.size for unit in units if isinstance(unit, WorkUnit) for each in unit.slices
-        )
+        to_tag = [unit for unit in units if isinstance(unit, WorkUnit)]
+        size = sum(each.size for unit in to_tag for each in unit.slices)
         if not self._pool and size >= 2 * _BYTES_WORTH_A_WORKER and (need := graph.worker_bytes()):
             count = min(len(units), worker_count(size, usable_cores(), free_memory(), need))
             self._pool = WorkerPool(self._beam, count) if count > 1 else None

@@ -30,6 +30,8 @@ FACTORY = (
     '"Chúng tôi sẽ tuyển thêm hai trăm thợ gốm trong năm nay", bà Mận nói.\n'
     "Nhà máy có vốn 120 tỷ đồng, và sẽ làm ra bát đĩa cho cả thị trường trong nước lẫn xuất khẩu."
 )
+# Its wording shows that she is the same person.
+VISIT = "Nhà máy sẽ tuyển thêm hai trăm thợ gốm. Sáng nay bà Nguyễn Thị Mận thăm Huế."
 NIGHTS = [
     [
         article("vi-1", "02-03", FACTORY, title="Nhà máy gốm mới", url="https://example.org/1"),
@@ -44,7 +46,7 @@ NIGHTS = [
         article(
             "vi-4",
             "03-03",
-            unicodedata.normalize("NFD", "Trời trở lạnh. Sáng nay bà Nguyễn Thị Mận thăm Huế."),
+            unicodedata.normalize("NFD", VISIT),
         ),
         article(
             "en-2",

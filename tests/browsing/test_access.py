@@ -51,7 +51,7 @@ def test_json_is_paged(client_of, archive):
     client, address, names = client_of(archive), "/api/search?q=l&limit=2", []
     while address:
         page = client.get(address).json
-        names, address = names + [each["name"] for each in page["items"]], page["next"]
+        names, address = names + [each["identity_id"] for each in page["items"]], page["next"]
     assert len({*names}) == page["total"] > 2
     (event,) = client.get("/api/events?name=ruth+kiprel&type=met&from=2026-03-05").json["items"]
     assert event["evidence"]["text"] == "Orla Venn met Ruth Kiprel in Hanoi."

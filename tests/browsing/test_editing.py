@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import signal
+from functools import partial
 
 import openpyxl
 import pytest
@@ -72,16 +73,20 @@ def test_in_a_browser(run, out, tmp_path, width):
             address = re.search(r"http://\S+", server.stdout.readline())[0]
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": width, "height": 800})
-            page.set_default_timeout(90_000)
+            page.set_default_timeout(40_000)
             page.goto(address)
-            go_through_edits(page, lambda: by_content(out) == before)
+            go_through_edits(page, partial(assert_holds, out, before))
             browser.close()
         finally:
             server.send_signal(signal.SIGINT)
     assert read_corrections(out / "corrections.csv").rows == []
 
 
-def go_through_edits(page, is_as_before):
+def assert_holds(out, content):
+    assert by_content(out) == content
+
+
+def go_through_edits(page, check_undone):
     def open_profile(name):
         page.get_by_role("searchbox").fill(name)
         page.keyboard.press("Enter")
@@ -96,8 +101,8 @@ def go_through_edits(page, is_as_before):
         page.wait_for_url("**saved=*")
         assert page.locator(shown).all_inner_texts() != text
         page.get_by_role("status").get_by_role("button", name="Undo").click()
-        expect(page.get_by_role("status")).to_have_text("Undone.", timeout=90_000)
-        assert is_as_before()
+        expect(page.get_by_role("status")).to_have_text("Undone.", timeout=40_000)
+        check_undone()
 
     for answer in ("Accept", "Decline"):
         page.get_by_role("link", name="Doubts").click()

@@ -72,7 +72,7 @@ def test_a_takedown_leaves_every_page_and_the_index(
         f"/runs/{max((out / 'runs').iterdir()).name}",
         *("/", "/search?q=zita"),
     ]
-    assert all("Zither" in text_at(client, each) for each in addresses)
+    assert [each for each in addresses if "Zither" not in text_at(client, each)] == []
     indexed = repr(content(*cached()))
     assert "Zither" in indexed
     assert "xylophone" not in indexed

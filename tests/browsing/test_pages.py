@@ -32,6 +32,8 @@ def test_every_kind_of_link_leads_to_a_page_where_text_stays_text(client_of, arc
         shown += page.text_content()
         for element, _, link, _ in page.iterlinks():
             link = urldefrag(link).url
+            if element.get("method") == "post":
+                continue
             if not link.startswith("/"):
                 assert not link or (element.tag == "a" and link.startswith("https://"))
                 continue

@@ -134,7 +134,7 @@ def test_an_organisation_lists_its_people(index):
 def test_an_article_is_cut_at_its_names_and_quotations(index, archive):
     (key,) = [row["doc_key"] for row in rows(archive, "documents") if row["doc_id"] == "vi-1"]
     lines = paragraphs(article_by_key(index, key), "text")
-    assert ["".join(piece.text for piece in line) for line in lines] == FACTORY.splitlines()
+    assert ["".join(piece.text for piece in line).strip() for line in lines] == FACTORY.splitlines()
     assert [piece.text for piece in lines[1] if piece.name] == ["Mận"]
     assert [piece.text for piece in lines[1] if piece.is_quoted] == [FACTORY.split('"')[1]]
 

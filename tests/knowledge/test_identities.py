@@ -104,3 +104,8 @@ def test_the_order_of_articles_plays_no_part():
 def test_a_reporter_is_not_the_person_of_the_same_name():
     signed = "Trời hôm nay mưa rất to.\n[Lê Văn Mộc|PER]"
     assert identities("Ông [Lê Văn Mộc|PER] đến.", signed, "Nắng lên rồi. " + signed) == "a b b"
+
+
+def test_a_post_joins_the_news_of_two_languages():
+    english = "We heard [Le Van Moc|PER], the chairman of [Gom Sao Mai|ORG], at the fair."
+    assert identities("Ông [Lê Văn Mộc|PER], Chủ tịch [Gốm Sao Mai|ORG], đến.", english) == "ab ab"

@@ -35,13 +35,13 @@ def _child(args, output, fatal_step, log):
     steps = itertools.count()
 
     def fatal(function):
-        def guarded(*paths):
+        def guarded(*paths, **options):
             if str(paths[-1]).startswith(output) and os.path.exists(paths[0]):
                 with open(log, "a") as file:
                     file.write(f"{function.__name__} {os.path.relpath(paths[-1], output)}\n")
                 if next(steps) == fatal_step:
                     os.kill(os.getpid(), signal.SIGKILL)
-            return function(*paths)
+            return function(*paths, **options)
 
         return guarded
 

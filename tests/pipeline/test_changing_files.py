@@ -101,11 +101,13 @@ def test_a_rename_in_an_archive_whose_old_copy_remains(run, tmp_path, out):
     assert column(out, "documents", "source") == ["a.jsonl"]
 
 
-def test_a_file_that_is_moved_onto_another_replaces_it(run, tmp_path, out):
+def test_a_file_that_is_moved_onto_another_deletes_nothing_unless_pruned(run, tmp_path, out):
     wrong, right = (write_jsonl(tmp_path / f"in/{n}.jsonl", articles(1, n)) for n in "ab")
     run(wrong.parent)
     right.rename(wrong)
     assert run(wrong.parent) == 0
+    assert column(out, "documents", "doc_id") == ["a0", "b0"]
+    assert run(wrong.parent, "--prune") == 0
     assert column(out, "documents", "doc_id") == ["b0"]
 
 

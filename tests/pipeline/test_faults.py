@@ -30,7 +30,7 @@ def test_a_kill_at_fifty_points(run, model, tmp_path):
     """The night adds a large file, corrects one, and replaces an article with a later version."""
     news, first, log = tmp_path / "news", tmp_path / "first", tmp_path / "steps"
 
-    flags = ["--commit-every", 0, "--on-duplicate", "latest"]
+    flags = ["--commit-every", 0, "--on-duplicate", "latest", "--prune"]
 
     def night(output, **options):
         command = ["run", news, "--output", output, "--model", model, *flags]
@@ -161,7 +161,7 @@ def test_a_shortage_of_memory_rejects_nothing_for_good(run, tmp_path, out, monke
     with monkeypatch.context() as patch:
         patch.setattr(scripted.Scripted, "spans", spans)
         assert run(path) == 3
-    assert "memory ran out" in last_summary(out)["warnings"][0]
+    assert "memory ran out" in " ".join(last_summary(out)["warnings"])
     assert run(path) == 0
     assert (len(rows(out, "documents")), rows(out, "rejects")) == (2, [])
 

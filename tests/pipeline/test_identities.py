@@ -96,7 +96,7 @@ def test_corrections_apply_and_are_undone(night, nerbeam, out, tmp_path, caplog)
     assert [row["linked_by"] for row in rows(out, "links") if not row["identity_id"]] == [
         "correction"
     ]
-    assert re.findall(r"fixes.csv:(\d+): `(.*)` matches", caplog.text) == [("8", "drop,Nobody,PER")]
+    assert re.findall(r"fixes.csv:(\d+): this (\w+) matches", caplog.text) == [("8", "drop")]
 
     fixes.write_text("action,name,label,to\n")  # the folder remembers the file
     assert nerbeam("resolve", out) == 0

@@ -47,7 +47,7 @@ def test_new_changed_and_vanished_sources(run, news, out, tmp_path, part_size):
     assert run(news) == 3
     write_jsonl(news / "c.jsonl", [version("Lan in Huế")])
     write_jsonl(news / "d.jsonl", articles(1, "d"))
-    assert run(news) == 0
+    assert run(news, "--prune") == 0
     assert sources(out) == {"new": 1, "changed": 1, "unchanged": 2}
     run(news, output=tmp_path / "clean")
     assert snapshot(out) == snapshot(tmp_path / "clean")
@@ -81,7 +81,7 @@ def test_input_root_names_an_archive_that_moved_and_changed(run, news, out, tmp_
     write_jsonl(moved / "2024/b.jsonl", articles(1, "new"))
     assert run(moved / "2024", "--input-root", moved) == 0
     assert sources(out) == {"changed": 1}
-    assert column(out, "documents", "doc_id") == ["a0", "a1", "a2", "new0"]
+    assert column(out, "documents", "doc_id") == ["a0", "a1", "a2", "b0", "b1", "new0"]
 
 
 def test_tomorrows_file_of_the_same_name_replaces_nothing(run, tmp_path, out):
@@ -112,12 +112,13 @@ def test_stale_sources_and_reprocess(run, news, out, tmp_path, caplog):
     assert snapshot(out) == snapshot(tmp_path / "clean")
 
 
-def test_duplicates_are_kept_by_default(run, tmp_path, out):
-    run(write_jsonl(tmp_path / "a.jsonl", [version("Lan"), version("Lan"), version("Vinh")]))
+def test_duplicates_are_kept_on_request(run, tmp_path, out):
+    records = [version("Lan"), version("Lan"), version("Vinh")]
+    run(write_jsonl(tmp_path / "a.jsonl", records), "--on-duplicate", "keep")
     assert len(set(column(out, "documents", "doc_key"))) == 3
 
 
-def test_the_latest_version_wins_and_an_older_one_returns(run, tmp_path, out, part_size):
+def test_the_latest_version_wins_and_stays(run, tmp_path, out, part_size):
     def night(name, *records):
         write_jsonl(tmp_path / "in" / name, records)
         assert run(tmp_path / "in", "--on-duplicate", "latest") == 0
@@ -127,10 +128,9 @@ def test_the_latest_version_wins_and_an_older_one_returns(run, tmp_path, out, pa
     assert night("c.jsonl", version("Vinh")) == ["Vinh"]
     assert column(out, "rejects", "stage") == ["duplicate"]
     assert night("m.jsonl", version("Lan"), version("Huế", doc_id="y")) == ["Huế", "Vinh"]
-    assert night("c.jsonl") == ["Huế", "Lan"]
-    assert rows(out, "rejects") == []
-    assert night("d.jsonl", version("Venn", "2024-05-02", "z")) == ["Huế", "Lan", "Venn"]
-    assert night("e.jsonl", version("Mộc", "2024-05-01", "z")) == ["Huế", "Lan", "Venn"]
+    assert night("c.jsonl") == ["Huế", "Vinh"]
+    assert night("d.jsonl", version("Venn", "2024-05-02", "z")) == ["Huế", "Venn", "Vinh"]
+    assert night("e.jsonl", version("Mộc", "2024-05-01", "z")) == ["Huế", "Venn", "Vinh"]
 
 
 def test_forget_leaves_no_text_anywhere(run, nerbeam, news, out, tmp_path, part_size):
@@ -169,7 +169,8 @@ def test_a_sharp_shift_is_reported(run, tmp_path, out):
     for night in "ab":
         run(write_jsonl(tmp_path / f"in/{night}.jsonl", articles(20, night)).parent)
         assert last_summary(out)["warnings"] == []
-    run(write_jsonl(tmp_path / "in/c.jsonl", [version(f"Lan {n}") for n in range(20)]).parent)
+    shifted = [version(f"Lan {n}", "2024-05-01", f"c{n}") for n in range(20)]
+    run(write_jsonl(tmp_path / "in/c.jsonl", shifted).parent)
     assert last_summary(out)["warnings"][0].startswith("mentions per document shifted to 1.0")
     assert "shifted to 1.0" in max(out.glob("runs/*/report.html")).read_text()
 
@@ -180,7 +181,7 @@ def test_shared_side_files_do_not_make_a_new_folder_a_moved_one(run, tmp_path, o
         (folder / "terms.txt").write_text("These are the terms of use. " * 50)
         run(folder)
     assert {"monday0", "tuesday0"} <= set(column(out, "documents", "doc_id"))
-    assert "with the content of an earlier one" in last_summary(out)["warnings"][0]
+    assert len(rows(out, "documents")) == 3
 
 
 def test_editing_other_lines_undoes_no_correction(run, tmp_path, out):

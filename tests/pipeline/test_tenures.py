@@ -1,11 +1,12 @@
 """Who holds an office, over several nights. The people are invented."""
 
+import duckdb
 import pytest
 
 from tests import scripted
-from tests.helpers import rows, write_jsonl
+from tests.helpers import rows, sql_blocks, write_jsonl
 
-OLD, NEW, DEPUTY = "Khuất Duy Thiêm", "Lều Quang Mộc", "Ninh Thị Mận"
+OLD, NEW, DEPUTY = "Quách Duy Thiêm", "Mạc Quang Mộc", "Lữ Thị Mận"
 NAMES = {"PER": [OLD, NEW, DEPUTY, "Orla Venn"], "LOC": ["Nhật Bản"]}
 IN_OFFICE = [(f"01-{day:02}", f"Thủ tướng {OLD} thăm {day} nhà máy.") for day in (5, 12, 19, 26)]
 CHANGE = ("04-08", f"Ngày 7-4, Quốc hội đã bầu ông {NEW} giữ chức Thủ tướng Chính phủ.")
@@ -73,3 +74,14 @@ def test_a_death_and_an_editor_end_a_tenure(night, out, tmp_path):
     assert night(flags=["--corrections", fixes]) == {OLD: ("former", None, "02-28")}
     fixes.write_text("action,name,to\n")
     assert night(("03-02", f"Thủ tướng {OLD} qua đời.")) == {OLD: ("former", None, "03-02")}
+
+
+def test_the_documented_queries(night, tmp_path, monkeypatch):
+    charge = ("04-21", f"Ngày 20-4, công an đã khởi tố bà {DEPUTY}.")
+    night(*IN_OFFICE, CHANGE, ("04-20", f"Thủ tướng {NEW} họp về lúa gạo."), charge)
+    monkeypatch.chdir(tmp_path)
+    blocks = [each.replace("2024-03-02", "2026-03-02") for each in sql_blocks("queries")]
+    connection = duckdb.connect().execute("".join(blocks[:2]))
+    now, then, charged = (connection.sql(each).to_arrow_table() for each in blocks[-3:])
+    assert [each["name"].to_pylist() for each in (now, then, charged)] == [[NEW], [OLD], [DEPUTY]]
+    assert str(charged["day"][0]) == "2026-04-20"

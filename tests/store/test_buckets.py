@@ -98,7 +98,7 @@ def test_nights_with_kills_and_a_takedown(run, nerbeam, model, bucket, tmp_path,
     )
     if bucket.flags:
         versions = bucket.s3().list_object_versions(Bucket="bucket", Prefix="nights/")["Versions"]
-        assert all(each["IsLatest"] for each in versions)
+        assert all(each["IsLatest"] or "/_leases/" in each["Key"] for each in versions)
     else:
         assert "keeps deleted files, so the text can be restored until" in caplog.text
     assert nerbeam("show", out, "orla venn", *bucket.flags) == 0

@@ -145,6 +145,7 @@ def test_a_delta_fills_the_tables_that_the_first_release_lacked(nerbeam, nights,
     query(
         postgres,
         """DROP TABLE old.identities, old.links, old.posts, old.quotes;
+        DROP TABLE old.stories, old.events, old.tenures;
         ALTER TABLE old.nerbeam_export DROP tables, DROP with_text;
         UPDATE old.nerbeam_export SET format_version = 1""",
     )

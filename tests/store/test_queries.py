@@ -55,7 +55,7 @@ def released_queries():
 
 def test_the_documented_queries(folder, monkeypatch):
     found = results(folder, sql_blocks("queries"), monkeypatch)
-    top, spellings, pairs, sentences, provinces, watched, bylines = found
+    top, spellings, pairs, sentences, provinces, watched, bylines, now, then, charged = found
     assert top == [("Lê Văn Mộc", 1, 4), ("Orla Venn", 1, 2)]
     assert spellings == [("vi", "Mỹ", 2), ("vi", "Hoa Kỳ", 1), ("en", "United States", 1)]
     assert pairs == [("Lê Văn Mộc", "Orla Venn", 1)]
@@ -63,6 +63,7 @@ def test_the_documented_queries(folder, monkeypatch):
     assert provinces == [("Hà Nội", 2), ("Ninh Bình", 1)]
     assert [row[1] for row in watched] == ["a.jsonl:3", "a.jsonl:2", "a.jsonl:1"]
     assert bylines == [("Trần Mận", 1)]
+    assert now == then == charged == []
 
 
 def test_the_documented_views_are_those_of_the_python_interface():

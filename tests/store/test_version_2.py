@@ -53,12 +53,13 @@ def test_resolving_keeps_every_row_and_id_and_a_delta_is_right(nerbeam, old, tmp
 def test_a_night_brings_it_to_one_row_for_each_article_with_no_tagging(run, old, tmp_path, model):
     assert column(old, "documents", "doc_id").count("w-100001") == 2
     hidden = json.loads((RELEASED / "news/1.jsonl").read_text().splitlines()[-1])
-    write_jsonl(tmp_path / "news/3.jsonl", [hidden | {"id": "another"}])
     assert run(tmp_path / "news", "--corrections", "none") == 0
     assert last_summary(old)["sources"]["stale"] == 2
     assert last_summary(old)["counts"]["documents"] == 0
     kept = [row for row in rows(old, "documents") if row["doc_id"] == "w-100001"]
     assert ["questioned" in row["text"] for row in kept] == [True]
+    write_jsonl(tmp_path / "news/3.jsonl", [hidden])
+    assert run(tmp_path / "news") == 0
     assert "zither" not in str(by_content(old))
 
 

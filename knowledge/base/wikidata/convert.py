@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from isal import isal_zlib
+from isal import igzip, isal_zlib
 from tqdm import tqdm
 
 from ....formats.articles.files import decompressed
@@ -111,7 +111,8 @@ def _blocks(dump: str) -> Iterator[tuple[bytes, int]]:
             nullcontext(sys.stdin.buffer) if dump == "-" else Path(dump).open("rb") as file,
             tqdm(total=size, desc="reading", unit="B", unit_scale=True, delay=2) as bar,
         ):
-            stream = decompressed(dump, file)
+            # ISA-L is three times as fast as zlib, and a dump that is cut short is no use anyway.
+            stream = igzip.open(file) if dump.endswith(".gz") else decompressed(dump, file)
             while block := stream.read(BLOCK_BYTES) + stream.readline(_LONGEST_LINE):
                 checksum, done = isal_zlib.crc32(block, checksum), done + len(block)
                 bar.update((file.tell() if size else done) - bar.n)

@@ -4,9 +4,9 @@ import csv
 from functools import cache, lru_cache
 from math import log10
 
-from ...text.normalize import strip_diacritics
-from ..languages import data_file, words
-from ..names import GENERATIONS
+from ..text.normalize import strip_diacritics
+from .languages import data_file, words
+from .names import GENERATIONS
 
 SYLLABLES_FILE = "name_syllables.csv"
 PLACES = ("family", "middle", "given")
