@@ -13,9 +13,12 @@ from pathlib import Path
 from statistics import median
 
 import nerbeam
+from nerbeam.knowledge.corrections import Correction
 from nerbeam.store.folder import open_for_writing
 from nerbeam.store.ids import new_run_id
 from nerbeam.store.storage import Storage
+from nerbeam.text.normalize import strip_diacritics
+from nerbeam.web.browser.access import Access
 from nerbeam.web.browser.app import create_app
 from nerbeam.web.browser.following import Follower
 
@@ -26,6 +29,10 @@ _ROUNDS = 5
 _PEOPLE = """
 SELECT arg_max((identity_id, name), story_count), min((identity_id, name)) FILTER (story_count = 40)
 FROM identities WHERE label = 'PER'
+"""
+_LISTED = """
+SELECT identity_id, name FROM identities WHERE label = 'PER' AND story_count > 0
+ORDER BY identity_id LIMIT 1000
 """
 _WEEKS = """
 SELECT date_trunc('week', published)::DATE, count(DISTINCT story_id) FROM named
@@ -65,7 +72,11 @@ def main(folder: Path, cache: Path) -> None:
     def page(address: str) -> None:
         assert client.get(address).status_code == 200
 
+    def edit(form: dict[str, str]) -> None:
+        assert client.post("/edit", data=form).status_code == 303
+
     with nerbeam.open(folder) as tables:
+        listed = tables.duckdb.execute(_LISTED).fetchall()
         ((common, rare),) = tables.duckdb.execute(_PEOPLE).fetchall()
         weeks = partial(tables.duckdb.execute, _WEEKS, [common[0]])
         measure("SQL on the tables: stories by week alone", lambda: weeks().fetchall(), 3)
@@ -78,14 +89,23 @@ def main(folder: Path, cache: Path) -> None:
     measure("show: the candidates for a part of a name", command("show", str(folder), "van on"))
     for who, (_, name) in people.items():
         measure(f"show: {who}", command("show", str(folder), name))
+    names = cache / "list.csv"
+    names.write_text("\n".join(["name", *(strip_diacritics(name).upper() for _, name in listed)]))
+    screening = command("screen", str(folder), str(names), "--output", str(cache / "hits.xlsx"))
+    measure("screen: 1,000 names", screening, 1)
 
     with closing(Follower(Storage(), str(folder))) as follower:
-        client = create_app(follower).test_client()
+        client = create_app(follower, Access("token")).test_client()
+        client.environ_base["HTTP_AUTHORIZATION"] = "Bearer token"
         for what, typed in {"a whole name": rare[1], "a part": "van on", "none": "zz"}.items():
             measure(f"search page: {what}", partial(page, f"/search?q={typed}"))
         for who, (identity_id, _) in people.items():
             measure(f"profile page: {who}", partial(page, f"/identity/{identity_id}"))
-        measure("front page", partial(page, "/"))
+        for address in ("/", "/events", "/events?type=adverse", "/offices", "/doubts", "/runs"):
+            measure(f"page {address}", partial(page, address))
+        merge = {"action": "merge", "name": listed[0][0], "to": listed[1][0]}
+        measure("an accepted doubt", partial(edit, merge), 1)
+        measure("its undoing", partial(edit, {"undo": Correction(**merge).key}), 1)
 
 
 if __name__ == "__main__":

@@ -21,9 +21,17 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from nerbeam.models.checkpoints import (
+    BUNDLED,
+    BUNDLED_FOLDERS,
+    base_of,
+    find_checkpoint,
+    is_bundled,
+)
 from nerbeam.models.cores import usable_cores
 from nerbeam.models.gpu import gpu_fault
 from nerbeam.pipeline.planning.plan import UNIT_BYTES
+from nerbeam.text.errors import UsageError
 from nerbeam.text.sentences import split_sentences
 
 from .runs import last_summary
@@ -110,10 +118,37 @@ def mentions_of(output: Path, articles: int) -> set[tuple[object, ...]]:
     return {tuple(row.values()) for row in rows}
 
 
-def whole_runs(device: str, model: str, *, tiny: bool) -> bool:
+def save_random_large(folder: Path) -> str:
+    """The large model's shape, with the default model's vocabulary."""
+    from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(BUNDLED_FOLDERS[BUNDLED])
+    config = AutoConfig.from_pretrained(BUNDLED_FOLDERS["large"], vocab_size=len(tokenizer))
+    network = AutoModelForTokenClassification.from_config(config)
+    # Or most words would be names, which is far more work than news is.
+    network.classifier.bias.data[config.label2id["O"]] = 2.0
+    network.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def runs_of(device: str, model: str, *, tiny: bool) -> bool:
+    """Where the hub is out of reach, random weights stand for an adapter and its base."""
+    try:
+        base_of(find_checkpoint(model))
+    except UsageError as error:
+        if not is_bundled(model):
+            raise
+        say(f"{error}\nRandom weights stand in, so the mentions are not compared.")
+        with tempfile.TemporaryDirectory() as folder:
+            return whole_runs(device, save_random_large(Path(folder)), tiny=tiny, least=0)
+    return whole_runs(device, model, tiny=tiny)
+
+
+def whole_runs(device: str, model: str, *, tiny: bool, least: float = _LEAST_AGREEMENT) -> bool:
     """Each worker gets the same amount of text, and must find the names that one worker finds."""
     sizes = [1, 2] if tiny else sorted({1, *(max(2, min(n, usable_cores())) for n in (4, 8))})
-    files_each, size = (1, 20_000) if tiny else (2, UNIT_BYTES)
+    files_each, size = (1, 3_000) if tiny else (2, UNIT_BYTES)
     with tempfile.TemporaryDirectory() as folder:
         news = write_news(Path(folder), files_each * sizes[-1], size)
         for workers in sizes:
@@ -137,7 +172,7 @@ def whole_runs(device: str, model: str, *, tiny: bool) -> bool:
             )
             stages = (f"{stage} {spent:.1f}" for stage, spent in summary["seconds"].items())
             say(f"  seconds, summed over workers: {', '.join(stages)}")
-            if agreement < _LEAST_AGREEMENT:
+            if agreement < least:
                 say("FAILED: the mentions differ from those of one worker, or there are none")
                 return False
     return True
@@ -156,13 +191,13 @@ def check(device: str, model: str, *, tiny: bool) -> bool:
     flags = ["--device", device, *(["--sentences", "4", "--rounds", "1"] if tiny else [])]
     network = run_step(NETWORK_SECONDS, *python, "benchmarks.model", *flags)
     say(f"\n== Whole runs, with the model {model}")
-    return whole_runs(device, model, tiny=tiny) and tests and network
+    return runs_of(device, model, tiny=tiny) and tests and network
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
-    parser.add_argument("--model", default="bundled", help="for the whole runs")
+    parser.add_argument("--model", default="large", help="for the whole runs")
     parser.add_argument("--tiny", action="store_true", help="only show that each step works")
     args = parser.parse_args()
     started = time.monotonic()

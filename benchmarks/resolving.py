@@ -13,13 +13,13 @@ def cpu_seconds(*args: object) -> float:
 
 
 def run_and_resolve(texts: list[str]) -> tuple[float, float]:
-    """A new corrections file makes `resolve` redo every article."""
+    """A new base makes `resolve` redo every article."""
     with tempfile.TemporaryDirectory() as name:
         news, output = write_texts(Path(name, "news.jsonl"), texts), Path(name, "out")
-        corrections = Path(name, "corrections.csv")
-        corrections.write_text("action,name,label,to\ndrop,Nobody,PER,\n")
+        base = Path(name, "base.csv")
+        base.write_text("name,label\nOrla Venn,PER\n")
         run = cpu_seconds("run", news, "--output", output)
-        return run, cpu_seconds("resolve", output, "--corrections", corrections)
+        return run, cpu_seconds("resolve", output, "--kb", base)
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
     run, resolve = run_and_resolve(texts)
     added = resolve - start_up
     print(f"{len(texts):,} articles: run {run:.1f}, resolve {resolve:.1f}, start-up {start_up:.1f}")
-    print(f"resolving adds {added / (run - added):.1%} to a run")
+    print(f"resolving is {added / run:.1%} of a run")
 
 
 if __name__ == "__main__":

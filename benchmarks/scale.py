@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
+import nerbeam
 from nerbeam.text.sentences import split_sentences
 
 from . import capitals
-from .runs import last_summary, print_stages, read_texts, run_cold, run_warm, write_texts
+from .runs import Cost, last_summary, print_stages, read_texts, run_cold, run_warm, write_texts
 from .stored import fill_folder
 from .timing import race
+
+_RARE_NAME = "SELECT min(name) FROM identities WHERE story_count = 1 AND name LIKE 'Orla Venn%'"
 
 
 def small_files(news: Path, work: Path) -> None:
@@ -47,10 +50,7 @@ def tenfold(news: Path, work: Path) -> None:
             run_cold("run", paths[form, times], "--output", work / f"{form}{times}", *flags)
             for times in (1, 10)
         )
-        growth = f"time x{large.seconds / small.seconds:.2f}"
-        print(
-            f"{form}: {small}; {large}; {growth}, memory x{large.megabytes / small.megabytes:.2f}"
-        )
+        print(f"{form}: {_growth(small, large)}")
     spread = run_cold("run", paths["plain", 10], "--output", work / "two", "--workers", 2, *flags)
     print("the large plain file on two workers:", spread)
 
@@ -98,12 +98,42 @@ def driver(news: Path, work: Path) -> None:
 
 
 def update(news: Path, work: Path) -> None:
-    """A night of 200 articles on a folder that holds ten million mentions."""
-    print("stored:", fill_folder(work / "out", 10_000_000))
+    """A night of 200 articles, and a correction, on 100,000 articles and on a million."""
     path = write_texts(work / "night.jsonl", read_texts(news)[:200])
     flags = ["--model", capitals.save(work / "model"), "--skip-words"]
-    print("a night:", run_cold("run", path, "--output", work / "out", *flags))
-    print_stages(last_summary(work / "out"))
+    costs = []
+    for articles in (100_000, 1_000_000):
+        output, fixes = work / str(articles), work / "fixes.csv"
+        print(f"{articles:,} articles:", fill_folder(output, 10 * articles, per_document=10))
+        night = run_cold("run", path, "--output", output, *flags)
+        print_stages(last_summary(output))
+        with nerbeam.open(output) as folder:
+            [(name,)] = folder.duckdb.sql(_RARE_NAME).fetchall()
+        fixes.write_text(f"action,name,label,to\nrename,{name},PER,Orla Quill\n", encoding="utf-8")
+        costs.append((night, run_cold("resolve", output, "--corrections", fixes)))
+    for what, small, large in zip(["a night", "a correction"], *costs, strict=True):
+        print(f"{what}: {_growth(small, large)}")
+
+
+def append(news: Path, work: Path) -> None:
+    """100 lines that are added to a file of 50,000, against 100 lines in a new file."""
+    texts = (f"{text[:400]} {number}" for number, text in enumerate(cycle(read_texts(news))))
+    (work / "news").mkdir()
+    grown = write_texts(work / "news/0.jsonl", [*islice(texts, 50_000)])
+    command = ["run", work / "news", "--output", work / "out", "--skip-words"]
+    command += ["--model", capitals.save(work / "model")]
+    run_cold(*command)
+    for number in (1, 2, 3):
+        write_texts(work / f"news/{number}.jsonl", [*islice(texts, 100)])
+        new = run_cold(*command)
+        with grown.open("ab") as file:
+            file.write(write_texts(work / "added", [*islice(texts, 100)]).read_bytes())
+        print("a new file; added lines:", _growth(new, run_cold(*command)))
+
+
+def _growth(small: Cost, large: Cost) -> str:
+    time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+    return f"{small}; {large}; time x{time:.2f}, memory x{memory:.2f}"
 
 
 BENCHMARKS = {
@@ -112,6 +142,7 @@ BENCHMARKS = {
     "gazetteer": gazetteer,
     "driver": driver,
     "update": update,
+    "append": append,
 }
 
 if __name__ == "__main__":

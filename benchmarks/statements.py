@@ -1,4 +1,4 @@
-"""Scores posts and quotations from raw text, and times them beside tagging.
+"""Scores posts, quotations and events from raw text, and times them beside tagging.
 
 python -m benchmarks.statements DATA [--on dev] [--model NAME] [--output DIR]
 """
@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from nerbeam.knowledge.facts.events import find_events
 from nerbeam.knowledge.facts.posts import find_posts
 from nerbeam.knowledge.facts.quotes import find_quotes
 from nerbeam.knowledge.tagged import TaggedDocument
@@ -30,7 +31,7 @@ TIMED_ARTICLES = 40
 
 
 def gold_sets(data: Path, on: str, folder: Path) -> Iterator[tuple[str, Path]]:
-    vietnamese = write_gold(data, folder)
+    labelled = write_gold(data, folder)
     split = POLNEAR_SPLITS[on]
     polnear = [
         row for row in read_lines(data / "relations/polnear.jsonl.gz") if row["split"] == split
@@ -38,9 +39,11 @@ def gold_sets(data: Path, on: str, folder: Path) -> Iterator[tuple[str, Path]]:
     if on == "dev":
         polnear = random.Random(1).sample(polnear, POLNEAR_SAMPLE)
     yield f"CoNLL04 {on}", data / f"relations/conll04_{on}.jsonl.gz"
-    yield f"Vietnamese posts {on}", vietnamese[f"vi_posts_{on}"]
+    yield f"Vietnamese posts {on}", labelled[f"vi_posts_{on}"]
     yield f"PolNeAR {split}", write_lines(folder / "polnear.jsonl", polnear)
-    yield f"Vietnamese quotations {on}", vietnamese[f"vi_quotes_{on}"]
+    yield f"Vietnamese quotations {on}", labelled[f"vi_quotes_{on}"]
+    yield f"Vietnamese events {on}", labelled[f"vi_events_{on}"]
+    yield f"English events {on}", labelled[f"en_events_{on}"]
 
 
 def print_scores(data: Path, on: str, model: str, folder: Path) -> None:
@@ -51,6 +54,8 @@ def print_scores(data: Path, on: str, model: str, folder: Path) -> None:
         run_quietly("evaluate", gold, "--model", model, "--output", output)
         metrics = json.loads((output / "metrics.json").read_text(encoding="utf-8"))
         print(row.format(name, **metrics), flush=True)
+        if "adverse" in metrics:
+            print(row.format("  arrests, charges, sentences, fines", **metrics["adverse"]))
         if "passages" in metrics:
             print(row.format("  only where the speaker is named", **metrics["named"]))
             print(row.format("  exact offsets, whoever spoke", **metrics["passages"]))
@@ -66,18 +71,24 @@ def print_cost(data: Path, model: str) -> None:
             for row in rows
         ]
         _seconds(articles[:1], tagging)  # This loads the model and the word lists.
-        tagged, found = _seconds(articles[1:], tagging)
-        each = 1000 * found / TIMED_ARTICLES
-        print(f"{path.name[:2]}: {each:.1f} ms an article, {found / tagged:.2%} of tagging")
+        tagged, *costs = _seconds(articles[1:], tagging)
+        for name, cost in zip(["posts and quotations", "events"], costs, strict=True):
+            each = 1000 * cost / TIMED_ARTICLES
+            print(
+                f"{path.name[:2]} {name}: {each:.1f} ms an article, {cost / tagged:.2%} of tagging"
+            )
 
 
-def _seconds(articles: list[Article], tagging: Tagging) -> tuple[float, float]:
+def _seconds(articles: list[Article], tagging: Tagging) -> tuple[float, float, float]:
     started = time.process_time()
     documents = [*map(TaggedDocument.of, extract(Shard(articles=articles), tagging).articles)]
     tagged = time.process_time()
     for document in documents:
         find_quotes(document, find_posts(document))
-    return tagged - started, time.process_time() - tagged
+    quoted = time.process_time()
+    for document in documents:
+        find_events(document)
+    return tagged - started, quoted - tagged, time.process_time() - quoted
 
 
 def main() -> None:

@@ -25,3 +25,11 @@ train today --base "$work/broad" "$gold"/{vi,en}_today_train.jsonl recipes/writt
   --share={"$data/worldwide/train=0.04","$work/renamed.conll=0.04"} \
   --dev="$gold"/{vi_today,en_today,vlsp2018,conll}_dev.jsonl \
   --epochs 3 --learning-rate 1.2e-4 --batch-pieces 1024 --seed 2 --int8 "${exits[@]}"
+
+# Last it learns the large model's answers, which are in recipes/taught, beside more of the gold.
+train bundled --base "$work/today" "$gold"/{vi,en}_{taught,today}_train.jsonl recipes/written/{vi,en}.muc \
+  "$gold"/{vlsp2018,conll}.jsonl "$data/worldwide/train" "$work/renamed.conll" \
+  --share="$gold"/{vlsp2018.jsonl=0.4,conll.jsonl=0.4,vi_today_train.jsonl=0.4,en_today_train.jsonl=0.4} \
+  --share={"$data/worldwide/train=0.03","$work/renamed.conll=0.06"} \
+  --dev="$gold"/{vi_today,en_today,vlsp2018,conll}_dev.jsonl \
+  --epochs 1 --learning-rate 8e-5 --batch-pieces 1024 --seed 3 --int8 "${exits[@]}"
