@@ -10,7 +10,7 @@ from .names import GENERATIONS
 
 SYLLABLES_FILE = "name_syllables.csv"
 PLACES = ("family", "middle", "given")
-_COMMON_SURNAMES = frozenset(words("names", "people", "common_surnames"))
+COMMON_SURNAMES = frozenset(words("names", "people", "common_surnames"))
 # On the scale of `rarity`.
 _FOREIGN_NAME, _FOREIGN_SURNAME, _COMMON_SURNAME = 3.0, 5.0, 2.0
 
@@ -20,7 +20,7 @@ def rarity(key: str, *, is_vietnamese: bool) -> float:
     """One in ten to this power has the name: about 3 for `Nguyễn Văn Minh`, 7 for `Phạm Đức Ấn`."""
     parts = [word for word in key.split() if word not in GENERATIONS and len(word) > 1] or [key]
     if not is_vietnamese:
-        surname = _COMMON_SURNAME if parts[-1] in _COMMON_SURNAMES else _FOREIGN_SURNAME
+        surname = _COMMON_SURNAME if parts[-1] in COMMON_SURNAMES else _FOREIGN_SURNAME
         return surname + _FOREIGN_NAME * (len(parts) > 1)
     places = ["middle"] * (len(parts) - 1) + ["given"]
     if has_family_name(key):

@@ -14,6 +14,7 @@ from ..text.normalize import name_key, normalize, visible
 from ..text.records import Document, Mention
 from .languages import any_of, classes, words
 from .names import GENERATIONS, SEXES, may_be_acronym, spells, split_address
+from .rarity import has_family_name
 
 ACRONYM = "acronym"
 SHORT_NAME = "short_name"
@@ -126,8 +127,9 @@ def _short_forms(name: _Words, lang: str | None) -> set[_Words]:
     bare = name[:-1] if name[-1:] and name[-1] in GENERATIONS else name
     # `Thomas Wexford` may be the father of `Thomas Wexford Jr.`, but `Wexford` may be either.
     forms = {name[-size:] for size in range(1 + (bare != name), min(len(name), 6))} | {bare[-1:]}
-    # A Vietnamese name starts with the surname, by which nobody is called.
-    if name and not (lang == "vi" and is_vietnamese_syllable(name[0])):
+    # A Vietnamese name starts with the surname, by which nobody is called. A Chinese one is.
+    is_chinese = len(name) == 3 and not has_family_name(" ".join(name))
+    if name and (is_chinese or not (lang == "vi" and is_vietnamese_syllable(name[0]))):
         forms.add(name[:1])
         if len(bare) > 2 and not is_vietnamese_syllable(bare[-1]):
             forms.add((name[0], *name[len(bare) - 1 :]))  # without the middle names

@@ -7,6 +7,7 @@ from ..base import Item
 from ..base.item import TRUSTED
 from ..descriptions import Description, describe
 from ..languages import words
+from ..rarity import COMMON_SURNAMES
 from ..tagged import TaggedDocument, words_around
 from ..topics import occupations_in
 from .context import Context
@@ -47,7 +48,8 @@ def namesake_features(
         if is_vietnamese:
             yield Feature.OCCUPATION_FITS
     elif described.is_accused:
-        yield Feature.ACCUSED_BY_NAME_ALONE
+        if is_vietnamese or described.occupations or not _is_leader_at_home(item, key, context):
+            yield Feature.ACCUSED_BY_NAME_ALONE
     elif item.fame < _HOUSEHOLD_NAME:
         yield Feature.COMMON_NAME
 
@@ -64,6 +66,13 @@ def _is_somebody_else(item: Item, described: Description) -> bool:
     is_informal = own == "government" and described.is_informal
     is_humble = not _HUMBLE.isdisjoint(described.occupations)
     return described.is_private or is_introduced or is_too_young or is_informal or is_humble
+
+
+def _is_leader_at_home(item: Item, key: str, context: Context) -> bool:
+    """A leader's rare name, in news of their own country, is more than the name alone."""
+    is_leader = item.kind == "politician" and item.fame >= _HOUSEHOLD_NAME
+    is_rare = key.rpartition(" ")[2] not in COMMON_SURNAMES
+    return is_leader and is_rare and bool(context.is_set_in(item.country or "", besides=key))
 
 
 def _fits(item: Item, near: str, context: Context, *, is_vietnamese: bool) -> bool:

@@ -12,6 +12,7 @@ from tests.helpers import gold_document
         ("[Nguyễn Văn An|PER], [Lê An|PER] và ông [An|PER]", {}),
         ("[Lê Văn An|PER], [Văn An|PER], [An|PER]", {"Văn An": "Lê Văn An", "An": "Lê Văn An"}),
         ("[Lê Văn Hùng|PER] và anh [Hưng|PER]", {}),
+        ("Ông [Tiết|PER] nói. Ông [Tiết Cận Mộc|PER] cười.", {"Tiết": "Tiết Cận Mộc"}),
         ("[Mai Văn Phấn|PER] gặp chị [Mai|PER]", {}),
         ("Ông [Lê Văn An|PER] và bà [An|PER]", {}),
         ("[Orla Venn|PER] left, [Ms Venn|PER] said.", {"Ms Venn": "Orla Venn"}),
