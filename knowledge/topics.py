@@ -43,16 +43,18 @@ def opening_of(document: Document) -> str:
 @lru_cache(maxsize=4)
 def subject_of(opening: str) -> Subject:
     sports: Counter[str] = Counter()
-    seen = defaultdict(set)
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
     for match in _TOPIC_WORD.finditer(opening[:_READ_CHARS].lower()):
-        seen[_TOPICS[match[0]]].add(match[0])
+        seen[_TOPICS[match[0]]][match[0]] += 1
         if match[0] in _SPORTS:
             sports[_SPORTS[match[0]]] += 2 if match.start() < _OPENING_CHARS else 1
     ranked = sorted(((len(found), topic) for topic, found in seen.items()), reverse=True)
     (best, topic), (second, _), *_ = [*ranked, (0, ""), (0, "")]
     is_brief = len(opening) < 2 * _OPENING_CHARS
     is_clear = best >= max(1 if is_brief else 2, 2 * second + 1)
-    return Subject(topic if is_clear else None, _sport(sports, is_brief))
+    # A report on drugs may name footballers in passing.
+    is_aside = any(each.total() > 3 * seen["sport"].total() for each in [*seen.values()])
+    return Subject(topic if is_clear else None, None if is_aside else _sport(sports, is_brief))
 
 
 def _sport(votes: Counter[str], is_brief: bool) -> str | None:

@@ -21,7 +21,7 @@ _CENTRED = "    "
 
 
 def is_export(opening: str) -> bool:
-    return bool(_OPENING.search(opening, 0, 5000))
+    return any(map(_OPENING.match, opening[:5000].splitlines()))
 
 
 def read_export(opening: str, rest: IO[str], options: ReadOptions) -> Iterator[Record]:

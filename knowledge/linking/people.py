@@ -7,7 +7,7 @@ from ..base import Item
 from ..base.item import TRUSTED
 from ..descriptions import Description, describe
 from ..languages import words
-from ..rarity import COMMON_SURNAMES
+from ..rarity import COMMON_SURNAMES, rarity
 from ..tagged import TaggedDocument, words_around
 from ..topics import occupations_in
 from .context import Context
@@ -16,6 +16,7 @@ from .features import Feature
 _REACH = 70
 _MOST_MENTIONS = 5
 _HOUSEHOLD_NAME = 7.5
+_RARE_NAME = 5.0
 _YOUNGEST_POLITICIAN = 30
 _OCCUPATIONS = {
     "politician": "government",
@@ -44,7 +45,11 @@ def namesake_features(
         return
     mentions = (tagged.mentions[index] for index in indexes[:_MOST_MENTIONS])
     near = " ".join(" ".join(words_around(tagged, mention, _REACH)) for mention in mentions)
-    if _fits(item, near, context, is_vietnamese=is_vietnamese):
+    # Many officials, and many players, share a common name.
+    is_common = is_vietnamese and rarity(key, is_vietnamese=True) < _RARE_NAME
+    if described.is_accused and is_common:
+        yield Feature.ACCUSED_BY_NAME_ALONE
+    elif _fits(item, near, context, is_vietnamese=is_vietnamese):
         if is_vietnamese:
             yield Feature.OCCUPATION_FITS
     elif described.is_accused:

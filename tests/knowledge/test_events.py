@@ -92,6 +92,7 @@ def test_the_day_is_counted_from_the_articles(text, day):
             "former",
         ),
         ("Ông Lê Văn Mộc được Thủ tướng bổ nhiệm.", ""),
+        ("Thủ tướng tương lai Lào Lê Văn Mộc đã đến.", ""),
     ],
 )
 def test_a_post_that_has_ended(text, statuses):
@@ -116,6 +117,8 @@ def test_a_post_that_has_ended(text, statuses):
             'Orla Venn, a councillor, said she was alarmed. "They shut the only library we had."',
             "Orla Venn",
         ),
+        ('"Chúng tôi sẽ không bán lò gốm này", hãng tin GSM dẫn lời ông nói.', None),
+        ('"Chúng tôi sẽ không bán lò gốm này", ông chủ của GSM, Gốm Sao Mai và X nói.', None),
         ('"Then we sell the van tomorrow," sighed Tom Reyk.', "Tom Reyk"),
         ('"We will not sell the ships," Orla Venn told Tom Reyk.', "Orla Venn"),
     ],
@@ -131,3 +134,22 @@ def test_a_headline_gives_words_that_are_not_quoted():
     document = tagged("Trời mưa.", title="Ông Lê Văn Mộc: Chúng tôi sẽ không bán lò gốm")
     (quote,) = resolve_document(document, Knowledge(open_bases(), Corrections())).quotes
     assert (quote.speaker, quote.is_quoted) == (0, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sau bài viết 'Lò gốm ở Huế xả khói suốt ngày đêm', ông Lê Văn Mộc đề nghị kiểm tra.",
+        "Ông Lê Văn Mộc đáp trả thủ tướng sau bình luận 'gốm của họ rất dễ vỡ'",
+    ],
+)
+def test_a_title_or_anothers_remark_is_not_their_speech(text):
+    assert not [each for each in resolved(text)[1].quotes if each.speaker is not None]
+
+
+def test_in_a_list_a_title_is_not_that_of_the_person_before_it():
+    names, found = resolved(
+        "Có Bộ trưởng Trần Thị Mận, Thứ trưởng Bộ Công Thương - Đại tá Lê Văn Mộc."
+    )
+    held = [(names[each.person].text, each.title) for each in found.posts]
+    assert held == [("Trần Thị Mận", "Bộ trưởng"), ("Lê Văn Mộc", "Thứ trưởng")]

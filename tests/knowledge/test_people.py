@@ -104,3 +104,8 @@ def test_bylines_and_datelines(text, roles):
 def test_a_firms_name_is_made_whole():
     _, found = resolved("[Công ty TNHH Minh|ORG] Phát ký hợp đồng.")
     assert found.meanings[0].spelling == "Công ty TNHH Minh Phát"
+
+
+def test_an_official_on_trial_is_not_the_famous_one_of_that_name():
+    text = "Cựu phó chủ tịch [UBND huyện Mộc Lan|ORG] [Nguyễn Thị Hồng|PER] ra tòa."
+    assert resolved(text)[1].meanings[1].item is None

@@ -1,9 +1,11 @@
 """Who holds which post, and where."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ....text.normalize import name_key
-from ...languages import LANGUAGES
+from ...languages import LANGUAGES, any_of
+from ...languages import words as listed
 from ...tagged import SentenceRange, TaggedDocument
 from ..events import Event
 from ..events.cues import list_pattern
@@ -44,6 +46,7 @@ _WORKS_AT = pattern(
 _WORKS_BY = pattern(
     "(?P<owner> ORG ) COMMA? WORKS_BY [HONORIFIC JOB]? (?P<person> PERSON ) (?!POSSESSIVE)"
 )
+_FUTURE = re.compile(any_of(listed("offices", "lists", "future")))
 _COMMEMORATION_CHARS = 40
 _UNTITLED = {"en": [_OWNER_AFTER_NAME["en"], _WORKS, _WORKS_AT, _WORKS_BY], "vi": [_WORKS]}
 
@@ -123,6 +126,8 @@ def _posts(
     for index, people in sorted(find_holders(clause, titles, lang, appointed).items()):
         title = titles[index]
         words = phrases[title.words]
+        if _FUTURE.search(" ".join(each.key for each in phrases[title.start : title.end])):
+            continue
         for person in people:
             organisation: int | None
             owner = title.owner

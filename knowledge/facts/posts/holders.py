@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from ...languages import words
 from ..phrases import Clause
 from ..phrases.kinds import Kind, pattern
 from ..phrases.lexicon import load_lexicon
@@ -69,6 +70,8 @@ _RECIPIENT = pattern(
 # `ông Lê Mộc Giám đốc Gốm Sao Mai nói`, which has lost its commas.
 _RUN_ON = pattern("HONORIFIC (?P<person> PERSON ) $")
 _OPEN_ENDED = pattern("PLACE [VERB WORD AND PREPOSITION ADVERB]")
+# `Thứ trưởng Bộ Quốc phòng - Thượng tướng Lê Mộc`
+_OWN_HOLDER = pattern("[ORG UNIT OFFICE]{0,3} (?: COMMA HONORIFIC{1,2} )? PERSON")
 _ANOTHER_PERSON = pattern("(?: COMMA? AND | COMMA ) (?P<person> PERSON )")
 
 # `its chief executive, Orla Venn,` and `its chief executive is Orla Venn`
@@ -92,6 +95,7 @@ _OBJECT = pattern("[OF AT TO PREPOSITION VERB SAY] THE? $")
 _CLAUSE_START = pattern("(?: ^ | [COMMA MARK COLON ACCORDING] ) [HONORIFIC ADVERB]{0,3} $")
 _JOINED = pattern("(?: COMMA? AND | COMMA ) ADVERB? (?: IS ADVERB? )? [THE ONE]? WORD?")
 _APPOINTED_TO = pattern("[APPOINT IS AS TO] [STOP WORD ADVERB THE ITS]{0,2} $")
+_SECRETARIATS = frozenset(words("offices", "lists", "secretariats"))
 _JOINED_DIRECTLY = pattern("FIELD* AND [ONE FIELD]*")
 
 
@@ -107,6 +111,8 @@ def find_holders(
     holders: dict[int, list[int]] = {}
     leading: set[int] = set()
     for index, title in enumerate(titles):
+        if _names_secretariat(clause, title):
+            continue
         if people := list(_people_after(kinds, title, lang)):
             holders[index] = people
             leading.add(index)
@@ -147,6 +153,12 @@ def find_holders(
             holders[index] = [person]
     _share_owners(kinds, titles, holders)
     return holders
+
+
+def _names_secretariat(clause: Clause, title: Title) -> bool:
+    """In `Chủ nhiệm Văn phòng Chủ tịch nước Lê Mộc`, Mộc is no president."""
+    before = clause.phrases[max(0, title.start - 2) : title.start]
+    return len(before) == 2 and before[0].kind is Kind.OFFICE and before[1].key in _SECRETARIATS
 
 
 def _is_appointers(clause: Clause, title: Title, lang: str) -> bool:
@@ -200,7 +212,8 @@ def _person_before(kinds: str, title: Title, lang: str) -> int | None:
 def _is_next_in_list(kinds: str, title: Title) -> bool:
     """`Thủ tướng Lê Mộc, Chủ tịch Lào cùng dự` names two people: no comma closes the title."""
     follows_name = kinds.endswith(Kind.PERSON + Kind.COMMA, 0, title.start)
-    return follows_name and _OPEN_ENDED.match(kinds, title.end - 1) is not None
+    goes_on = _OPEN_ENDED.match(kinds, title.end - 1) or _OWN_HOLDER.match(kinds, title.end)
+    return follows_name and bool(goes_on)
 
 
 def _person_decided(kinds: str, title: Title) -> int | None:

@@ -47,6 +47,8 @@ _HANDS_OVER = pattern(
 _NAMED = pattern(
     "(?: NAMING (?: [WORD FIELD CAPITAL NUMBER]{0,3} | [^SAY]{0,3} IS ) COLON? | (?<!THE) UNIT ) $"
 )
+# `Sau bài viết "..."`, and the second title of `phim "..." hay "..."`
+_WORK = pattern("(?: PREPOSITION [UNNAMED WORD]{1,2} | ^ [^SAY]* QUOTE [AND CONJUNCTION] ) $")
 _IN_MID_CLAUSE = pattern("[WORD FIELD UNIT CAPITAL NAME NUMBER PREPOSITION AT OF BY] $")
 
 
@@ -56,6 +58,8 @@ def is_speech(clause: Clause, at: int, passage: Passage, lang: str) -> bool:
     is_sentence = passage.ending in ".,!?…"
     is_introduced = _INTRODUCES.search(before) is not None
     if _NAMED.search(before) and not (is_sentence and is_introduced):
+        return False
+    if _WORK.search(before) and passage.words[:1].isupper() and not is_sentence:
         return False
     words = passage.words.split()
     small = [word for word in words if not word.istitle()]
@@ -88,6 +92,9 @@ def find_source(clause: Clause, at: int, passage: Passage) -> Source | None:
         return source
     if found := _COLON_VERB_FIRST.search(kinds, floor, at):
         return Source(*found.span("source"), follows_verb=True)
+    # In `sau bình luận "..."`, the words are a noun, and may be anybody's.
+    if verb == at - 1 and kinds[verb - 1 : verb] == Kind.PREPOSITION:
+        return None
     if verb >= 0:
         # `"We will," said Venn, "if we can."`
         earlier = kinds.rfind(Kind.QUOTE, floor, verb)

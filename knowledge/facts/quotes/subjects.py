@@ -74,6 +74,10 @@ _BESIDE_VERB = pattern(
 _OWNED = pattern(
     "[OF AT TO PREPOSITION BY RELATIVE] [THE FORMER FIELD OFFICE JOB NAME ORG PLACE DEPUTY]{0,5} $"
 )
+# In `the owner of Harbourline, Tidewater and Venn Lines said`, no firm speaks.
+_OWNERS = pattern("[OFFICE JOB] OF (?: ORG [COMMA AND] )+ $")
+# In `AFP dẫn lời ông nói`, the agency only passes the words on.
+_RELAYED = pattern("[ORG NAME CAPITAL] ACCORDING (?= . )")
 # An organisation is the subject only of a verb within this many phrases.
 _ORGANISATION_REACH = 12
 
@@ -92,6 +96,8 @@ def subject_at(kinds: str, start: int, end: int) -> Subject | None:
 
 def find_subject(kinds: str, source: Source) -> Subject | None:
     kinds, offset = kinds[source.start : source.end], source.start
+    if relayed := _RELAYED.search(kinds):
+        kinds, offset = kinds[relayed.end() :], offset + relayed.end()
     subject = subject_at(kinds, 0, len(kinds)) if source.follows_verb else _before_verb(kinds)
     return subject and Subject(subject.form, subject.start + offset, subject.end + offset)
 
@@ -99,7 +105,11 @@ def find_subject(kinds: str, source: Source) -> Subject | None:
 def subjects_of(kinds: str) -> list[Subject]:
     """The noun phrases that open a clause, in order."""
     found = (subject_at(kinds, each.end(), len(kinds)) for each in _OPENING.finditer(kinds))
-    return [subject for subject in found if subject]
+    return [
+        each
+        for each in found
+        if each and not (each.form is Form.ORGANISATION and _OWNERS.search(kinds, 0, each.start))
+    ]
 
 
 def _before_verb(kinds: str) -> Subject | None:
