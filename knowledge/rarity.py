@@ -48,3 +48,7 @@ def _shares(is_plain: bool) -> dict[tuple[str, str], float]:
             own = place, strip_diacritics(syllable) if is_plain else syllable
             shares[own] = shares.get(own, 0) + float(share)
     return shares
+
+
+def is_given_name(syllable: str) -> bool:
+    return bool(syllable) and ("given", syllable) in _shares(False)

@@ -14,7 +14,7 @@ from ..text.normalize import name_key, normalize, visible
 from ..text.records import Document, Mention
 from .languages import any_of, classes, words
 from .names import GENERATIONS, SEXES, may_be_acronym, spells, split_address
-from .rarity import has_family_name
+from .rarity import has_family_name, is_given_name
 
 ACRONYM = "acronym"
 SHORT_NAME = "short_name"
@@ -26,6 +26,7 @@ _CLOSING = re.compile(r"""["'”]?\s?\)""")
 _GENERATION = re.compile(rf",? (?=[A-Z])(?i:{any_of(GENERATIONS)})\b(?:(?<=r)\.)?")
 _FIRM = re.compile(rf"(?i:{any_of(words('names', 'legal_forms', 'opening'))}) ")
 _LAST_SYLLABLE = regex.compile(r" \p{Lu}\p{Ll}+\b(?! \p{Lu})")
+_OVERRUN = regex.compile(r"((?:\p{Lu}\p{Ll}* )+\p{Lu}\p{Ll}*)(?: \p{Ll}+){1,2}")
 _GIVEN_NAMES = classes("phrases", "sexes", ["en"])
 
 _Name = tuple[str, str]
@@ -58,23 +59,37 @@ def resolve_references(document: Document, mentions: Sequence[Mention]) -> list[
 
 
 def made_whole(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
-    """A tagger often leaves out the `Jr.` of a son, and the last syllable of a Vietnamese firm."""
+    """Mends the ends that a tagger often gets wrong.
+
+    It leaves out a son's `Jr.` and a name's last syllable, or takes in the verb after a name.
+    """
 
     def whole(mention: Mention, following: Mention | None) -> Mention:
-        text = getattr(document, mention.field)
-        is_firm = mention.label == "ORG" and mention.parent is None and _FIRM.match(mention.text)
-        rest = _GENERATION if mention.label == "PER" else _LAST_SYLLABLE if is_firm else None
-        if not (rest and (found := rest.match(text, mention.end_char))):
+        if mention.label == "PER" and (overrun := _OVERRUN.fullmatch(mention.text)):
+            return replace(mention, text=overrun[1], end_char=mention.start_char + overrun.end(1))
+        if not (rest := _rest_of(mention, getattr(document, mention.field))):
             return mention
-        if following and following.field == mention.field and following.start_char < found.end():
+        end = mention.end_char + len(rest)
+        if following and following.field == mention.field and following.start_char < end:
             return mention
-        return replace(mention, text=mention.text + found[0], end_char=found.end())
+        return replace(mention, text=mention.text + rest, end_char=end)
 
     def after(index: int) -> Mention | None:
         later = (each for each in mentions[index + 1 : index + 5] if each.parent != index)
         return next(later, None)
 
     return [whole(mention, after(index)) for index, mention in enumerate(mentions)]
+
+
+def _rest_of(mention: Mention, text: str) -> str | None:
+    if mention.label == "PER" and (found := _GENERATION.match(text, mention.end_char)):
+        return found[0]
+    if mention.parent is not None or not (last := _LAST_SYLLABLE.match(text, mention.end_char)):
+        return None
+    key = _key(mention.text)
+    is_cut = key.count(" ") == 1 and has_family_name(key) and is_given_name(_key(last[0]))
+    is_firm = mention.label == "ORG" and _FIRM.match(mention.text)
+    return last[0] if is_firm or (is_cut and mention.label == "PER") else None
 
 
 def _name(mention: Mention) -> _Name:

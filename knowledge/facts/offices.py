@@ -18,6 +18,7 @@ _NEEDLESS = re.compile(
     rf"(?<!\S){any_of(words('offices', 'lists', 'needless'))}(?: |$)|(?<=trưởng )bộ (?=\w)"
 )
 _AN_OFFICE = re.compile(rf"(?<!\S){any_of(words('phrases', 'kinds', 'office'))}(?!\S)")
+_COLLEGIAL = re.compile(any_of(words("offices", "lists", "collegial")))
 # The head of one of these is called that of its place: `Chủ tịch tỉnh`, `Bí thư Hà Nội`.
 _BODIES_OF_PLACE = ("people-committee", "party-committee")
 
@@ -59,7 +60,10 @@ def office_of(title: str, owner_name: str | None, owner: Item | None) -> Office 
         place = own if body in _BODIES_OF_PLACE else None
     elif owner and owner.label == "LOC":
         place = owner.kb_id
-    return Office(_HEADS.get(role, role), place, is_single=role in _HEADS)
+    is_shared = role == "bí thư" and _COLLEGIAL.search(
+        name_key((owner and owner.name_vi) or owner_name or "")
+    )
+    return Office(_HEADS.get(role, role), place, is_single=role in _HEADS and not is_shared)
 
 
 def _national(role: str, country: str | None) -> Office:

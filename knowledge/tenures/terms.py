@@ -48,7 +48,8 @@ def tenures_of(office: OfficeKey, reports: Sequence[Report]) -> list[Tenure]:
         tenures.append(tenure)
     seated = {each.person for each in spells}
     for person, own in by_person.items():
-        if person not in seated:
+        # One who never followed anybody, and is not said to have left, was named by mistake.
+        if person not in seated and any(each.says not in _IN_OFFICE for each in own):
             ends = (each.day for each in own if each.says in (Says.LEFT, Says.DIED))
             ended = _dated(next(ends, date.min))
             tenures.append(Tenure(person=person, reports=own, ended=ended))
@@ -82,7 +83,8 @@ def _term(reports: Sequence[Report]) -> Tenure:
 
 
 def _is_denied(end: Report, ends: Sequence[Report], holding: Sequence[Report]) -> bool:
-    if any(each.says is Says.APPOINTED and each.day >= end.day for each in holding):
+    # The news of an appointment also says what its holder leaves.
+    if any(e.says is Says.APPOINTED and end.day - e.day <= _AFTERMATH for e in holding):
         return end.says is not Says.DIED
     if end.says is Says.HELD:
         # `former` gives no day, so any story that is as new outweighs it.

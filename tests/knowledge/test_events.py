@@ -119,6 +119,7 @@ def test_a_post_that_has_ended(text, statuses):
         ),
         ('"Chúng tôi sẽ không bán lò gốm này", hãng tin GSM dẫn lời ông nói.', None),
         ('"Chúng tôi sẽ không bán lò gốm này", ông chủ của GSM, Gốm Sao Mai và X nói.', None),
+        ('Orla Venn wrote the book. "I never saw the ships again," she told Venn.', None),
         ('"Then we sell the van tomorrow," sighed Tom Reyk.', "Tom Reyk"),
         ('"We will not sell the ships," Orla Venn told Tom Reyk.', "Orla Venn"),
     ],

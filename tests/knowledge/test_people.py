@@ -109,3 +109,8 @@ def test_a_firms_name_is_made_whole():
 def test_an_official_on_trial_is_not_the_famous_one_of_that_name():
     text = "Cựu phó chủ tịch [UBND huyện Mộc Lan|ORG] [Nguyễn Thị Hồng|PER] ra tòa."
     assert resolved(text)[1].meanings[1].item is None
+
+
+@pytest.mark.parametrize("text", ["Ông [Lê Văn|PER] Hùng dự lễ.", "Ông [Lê Văn Hùng dự|PER] lễ."])
+def test_a_persons_name_ends_where_it_should(text):
+    assert resolved(text)[1].meanings[0].spelling == "Lê Văn Hùng"

@@ -54,7 +54,7 @@ def test_a_successor_ends_a_tenure_and_a_takedown_undoes_that(night, nerbeam, ou
 def test_a_stray_sentence_unseats_nobody(night):
     found = night(("01-06", f"Thủ tướng {NEW} phát biểu."), *IN_OFFICE)
     assert found[OLD] == ("current", None, None)
-    assert found.get(NEW, ["former"])[0] == "former"
+    assert NEW not in found
 
 
 def test_deputies_and_other_countries_have_their_own(night, out):

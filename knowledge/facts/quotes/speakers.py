@@ -21,6 +21,7 @@ _BODY_MEMORY = 3
 _PHRASES_READ = 120
 # A title that more people than this hold, in one article, points to none of them.
 _MOST_HOLDERS = 12
+_LISTENER_REACH = 4
 _HONORIFIC_CHARS = 16
 _NAMES = (Kind.ORG, Kind.PLACE)
 
@@ -82,8 +83,11 @@ class Speakers:
                 return None
             case Form.PRONOUN | Form.DESCRIPTION:
                 sex = self._lexicon.sexes.get(last.key)
+                # In `she told Venn`, she is not Venn.
+                after = clause.phrases[subject.end : subject.end + _LISTENER_REACH]
+                listeners = {self._identity(e.ref) for e in after if e.kind is Kind.PERSON}
                 for person in self._recent_people(at, subject.start, sex):
-                    if self._may_be(person, sex):
+                    if self._may_be(person, sex) and self._identity(person) not in listeners:
                         self._note_sex(person, last.key)
                         return person
         return None
