@@ -57,7 +57,8 @@ def office_of(title: str, owner_name: str | None, owner: Item | None) -> Office 
     place = None
     if owner and owner.kb_id.startswith(ID_PREFIX):
         _, body, own = owner.kb_id.split(":", 2)
-        place = own if body in _BODIES_OF_PLACE else None
+        is_other_head = role == "bí thư" and body == _BODIES_OF_PLACE[0]
+        place = own if body in _BODIES_OF_PLACE and not is_other_head else None
     elif owner and owner.label == "LOC":
         place = owner.kb_id
     is_shared = role == "bí thư" and _COLLEGIAL.search(

@@ -4,6 +4,7 @@ Of all the orders of succession, it takes the one that agrees with most stories,
 each change of holder. So a stray sentence unseats nobody whom later stories still name.
 """
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -13,6 +14,8 @@ from typing import NamedTuple
 from ..facts.claims import Says
 from .report import Report
 
+# The news of a change goes on using the old title for this long.
+AFTERMATH = timedelta(days=7)
 # In stories that name the holder.
 _WEIGHTS = {Says.HOLDS: 1.0, Says.APPOINTED: 3.0, Says.HELD: -1.0}
 _LEAST_COST = 0.6
@@ -31,8 +34,11 @@ class Spell(NamedTuple):
 def succession(reports: Sequence[Report]) -> list[Spell]:
     """Each holder with the first day on which the stories have them in office."""
     days: dict[date, Counter[tuple[str, Says]]] = defaultdict(Counter)
+    appointments = sorted(
+        (each.day, each.person) for each in reports if each.says is Says.APPOINTED
+    )
     for each in reports:
-        days[each.day][each.person, each.says] += each.stories
+        days[_day_in_office(each, appointments)][each.person, each.says] += each.stories
     # For each person, the best score and order that end with them in office.
     best: dict[str, tuple[float, tuple[Spell, ...]]] = {}
     named: dict[str, list[tuple[date, int]]] = defaultdict(list)
@@ -58,6 +64,16 @@ def succession(reports: Sequence[Report]) -> list[Spell]:
                 gain = _WEIGHTS.get(says, 0.0) * sqrt(count)
                 best[person] = best[person][0] + gain, best[person][1]
     return list(max(best.values(), default=(0.0, ()))[1])
+
+
+def _day_in_office(report: Report, appointments: Sequence[tuple[date, str]]) -> date:
+    """Just after a change, a story that names another holder means the one who went."""
+    before = bisect_right(appointments, report.day, key=lambda each: each[0])
+    if report.says is Says.HOLDS and before:
+        day, person = appointments[before - 1]
+        if person != report.person and report.day - day <= AFTERMATH and day > date.min:
+            return day - timedelta(days=1)
+    return report.day
 
 
 def _cost(named: Sequence[tuple[date, int]], day: date, departures: int) -> float:

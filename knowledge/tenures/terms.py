@@ -3,15 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from itertools import zip_longest
 
 from ..facts.claims import Says
 from .report import OfficeKey, Report
-from .succession import succession
+from .succession import AFTERMATH, succession
 
-# The news of a change goes on using the old title for this long.
-_AFTERMATH = timedelta(days=7)
 # An end is a stray sentence if at least this many later stories, and twice its own, deny it.
 _LEAST_DENIALS = 3
 _IN_OFFICE = (Says.HOLDS, Says.APPOINTED)
@@ -41,7 +39,7 @@ def tenures_of(office: OfficeKey, reports: Sequence[Report]) -> list[Tenure]:
         until = min((day for day in returns if day > spell.first), default=date.max)
         own = [each for each in by_person[spell.person] if spell.first <= each.day < until]
         in_office = [each for each in own if not successor or each.day <= successor.first]
-        tenure = _term(in_office)
+        tenure = _term(in_office or own[:1])
         tenure.reports = own
         if successor:
             tenure.is_current, tenure.ended = False, tenure.ended or _dated(successor.first)
@@ -60,7 +58,7 @@ def _own_terms(reports: Sequence[Report]) -> Iterator[Tenure]:
     """An appointment after a departure starts a new tenure."""
     first, left = 0, None
     for at, each in enumerate(reports):
-        if each.says is Says.APPOINTED and left and each.day - left > _AFTERMATH:
+        if each.says is Says.APPOINTED and left and each.day - left > AFTERMATH:
             yield _term(reports[first:at])
             first, left = at, None
         elif each.says is Says.LEFT:
@@ -73,7 +71,7 @@ def _term(reports: Sequence[Report]) -> Tenure:
     holding = [each for each in reports if each.says in _IN_OFFICE]
     appointed = next((each.day for each in holding if each.says is Says.APPOINTED), None)
     # A holder who is elected again did not start then.
-    if appointed and appointed - holding[0].day <= _AFTERMATH:
+    if appointed and appointed - holding[0].day <= AFTERMATH:
         tenure.started = _dated(appointed)
     ends = [each for each in reports if each.says not in _IN_OFFICE]
     believed = [each for each in ends if not _is_denied(each, ends, holding)]
@@ -84,14 +82,14 @@ def _term(reports: Sequence[Report]) -> Tenure:
 
 def _is_denied(end: Report, ends: Sequence[Report], holding: Sequence[Report]) -> bool:
     # The news of an appointment also says what its holder leaves.
-    if any(e.says is Says.APPOINTED and end.day - e.day <= _AFTERMATH for e in holding):
+    if any(e.says is Says.APPOINTED and end.day - e.day <= AFTERMATH for e in holding):
         return end.says is not Says.DIED
     if end.says is Says.HELD:
         # `former` gives no day, so any story that is as new outweighs it.
         later = sum(each.stories for each in holding if each.day >= end.day)
-        recent = sum(each.stories for each in holding if end.day - each.day <= _AFTERMATH)
+        recent = sum(each.stories for each in holding if end.day - each.day <= AFTERMATH)
         return later > 0 or recent >= _LEAST_DENIALS * end.stories
-    later = sum(each.stories for each in holding if each.day - end.day > _AFTERMATH)
+    later = sum(each.stories for each in holding if each.day - end.day > AFTERMATH)
     agreeing = sum(each.stories for each in ends if each.day >= end.day)
     return later >= max(_LEAST_DENIALS, 2 * agreeing)
 

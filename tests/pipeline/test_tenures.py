@@ -85,3 +85,8 @@ def test_the_documented_queries(night, tmp_path, monkeypatch):
     now, then, charged = (connection.sql(each).to_arrow_table() for each in blocks[-3:])
     assert [each["name"].to_pylist() for each in (now, then, charged)] == [[NEW], [OLD], [DEPUTY]]
     assert str(charged["day"][0]) == "2026-04-20"
+
+
+def test_the_old_title_just_after_a_change_is_no_return(night):
+    found = night(CHANGE, ("04-09", f"Thủ tướng {OLD} chia tay các cộng sự."))
+    assert found == {OLD: ("former", None, "04-07"), NEW: ("current", "04-07", None)}
