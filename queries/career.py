@@ -86,7 +86,8 @@ def terms(index: Index, wanted: TermFilter, window: Window) -> Page[Term]:
             ))
             AND ($4::TEXT IS NULL OR contains(fold(office), fold($4)))
         ORDER BY status, {"" if wanted.office_id else "story_count DESC,"}
-            coalesce(started, first_seen::DATE) DESC NULLS LAST, tenure_id {window.as_sql()}""",
+            ended DESC NULLS LAST, coalesce(started, first_seen::DATE) DESC NULLS LAST,
+            tenure_id {window.as_sql()}""",
         [wanted.office_id, wanted.status, wanted.on, wanted.office_words],
     )
     # A report of the change says more than a passing use of the title.

@@ -18,6 +18,7 @@ _NEEDLESS = re.compile(
     rf"(?<!\S){any_of(words('offices', 'lists', 'needless'))}(?: |$)|(?<=trưởng )bộ (?=\w)"
 )
 _AN_OFFICE = re.compile(rf"(?<!\S){any_of(words('phrases', 'kinds', 'office'))}(?!\S)")
+_ELECT = re.compile(rf" {any_of(words('offices', 'lists', 'elect'))}\b")
 _COLLEGIAL = re.compile(any_of(words("offices", "lists", "collegial")))
 # The head of one of these is called that of its place: `Chủ tịch tỉnh`, `Bí thư Hà Nội`.
 _BODIES_OF_PLACE = ("people-committee", "party-committee")
@@ -42,8 +43,10 @@ def title_key(title: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def office_of(title: str, owner_name: str | None, owner: Item | None) -> Office | None:
-    """None for a job, such as a striker's, which is no office."""
+    """None for a job, such as a striker's, and for an office that is not yet taken up."""
     role = _plain(title)
+    if _ELECT.search(role):
+        return None
     if not (_AN_OFFICE.search(name_key(title).replace("-", " ")) or role in _OF_COUNTRY):
         return None
     is_country = owner is not None and owner.kind == "country"

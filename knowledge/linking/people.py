@@ -16,7 +16,8 @@ from .features import Feature
 _REACH = 70
 _MOST_MENTIONS = 5
 _HOUSEHOLD_NAME = 7.5
-_RARE_NAME = 5.0
+_RARE_NAME = 7.0
+_KNOWN_OFFICIAL = 5.0
 _YOUNGEST_POLITICIAN = 30
 _OCCUPATIONS = {
     "politician": "government",
@@ -45,10 +46,12 @@ def namesake_features(
         return
     mentions = (tagged.mentions[index] for index in indexes[:_MOST_MENTIONS])
     near = " ".join(" ".join(words_around(tagged, mention, _REACH)) for mention in mentions)
-    # Many officials, and many players, share a common name.
-    is_common = is_vietnamese and rarity(key, is_vietnamese=True) < _RARE_NAME
-    if described.is_accused and is_common:
+    # Many officials, and many players, share a name, so their occupation proves little.
+    is_shared = is_vietnamese and rarity(key, is_vietnamese=True) < _RARE_NAME
+    if is_shared and described.is_accused:
         yield Feature.ACCUSED_BY_NAME_ALONE
+    elif is_shared and item.kind == "politician" and item.fame < _KNOWN_OFFICIAL:
+        yield Feature.COMMON_NAME
     elif _fits(item, near, context, is_vietnamese=is_vietnamese):
         if is_vietnamese:
             yield Feature.OCCUPATION_FITS
