@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from nerbeam.web.browser import serving
+from tests.feed_server import FeedServer
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,15 +20,18 @@ def test_the_demo_the_readme_and_every_python_example(nerbeam, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     demo = re.findall(r"^\t\$\(BIN\)/nerbeam (.*)", (ROOT / "Makefile").read_text(), re.M)
-    assert [nerbeam(*shlex.split(line)) for line in demo] == [0, 0, 0]
+    assert [nerbeam(*shlex.split(line)) for line in demo] == [0, 0, 0, 0]
     (shown,) = blocks(PAGES[0], "text")
     assert set(shown.splitlines()) <= set(capsys.readouterr().out.splitlines())
 
     monkeypatch.chdir(tmp_path / "out")
     monkeypatch.setattr(serving, "serve", lambda *_, **__: None)
     typed = "".join(blocks(PAGES[0], "sh")).replace("path/to/news", "../examples/articles")
-    for line in re.findall(r"^nerbeam (.*)", typed, re.M):
-        assert nerbeam(*shlex.split(line, comments=True)) == 0, line
+    with FeedServer() as server:
+        server.items = [1]
+        typed = re.sub(r"https://\S+ (.*) --watch .*", rf"{server.address} \1", typed)
+        for line in re.findall(r"^nerbeam (.*)", typed, re.M):
+            assert nerbeam(*shlex.split(line, comments=True)) == 0, line
     for page in PAGES:
         for program in blocks(page, "python"):
             capsys.readouterr()
