@@ -28,6 +28,12 @@ STATED = {
     "Gốm Sao Mai bị phạt 200 triệu đồng.": "fined Gốm Sao Mai",
     "Ông Lê Văn Mộc qua đời ở tuổi 90.": "died Lê Văn Mộc",
     "Bà Trần Thị Mận được bổ nhiệm làm Giám đốc Bệnh viện Sao Mai.": "appointed Trần Thị Mận",
+    "Xét xử Lê Văn Mộc, Trần Thị Mận là bị hại.": "charged Lê Văn Mộc",
+    "Bà Trần Thị Mận, cựu thư ký ông Lê Văn Mộc bị bắt.": "arrested Trần Thị Mận",
+    "Lê Văn Mộc bị tạm giữ hình sự.": "arrested Lê Văn Mộc",
+    "Tom Reyk arrested in Lisbon": "arrested Tom Reyk",
+    "Tom Reyk said he was arrested in 2019.": "arrested Tom Reyk",
+    "Ông Lê Văn Mộc và phu nhân hội kiến bà Trần Thị Mận.": "met Lê Văn Mộc",
     "Ông Lê Văn Mộc tiếp bà Trần Thị Mận tại Huế.": "met Lê Văn Mộc",
 }
 NOT_STATED = [
@@ -45,6 +51,26 @@ NOT_STATED = [
     "Con trai ông Lê Văn Mộc bị bắt.",
     "Giám đốc Gốm Sao Mai bị khởi tố.",
     "Ông Lê Văn Mộc sẽ được bổ nhiệm làm giám đốc.",
+    # The subject does it, or it is done to a thing.
+    "Lê Văn Mộc bị nghi giết hại bạn gái.",
+    "Ông Lê Văn Mộc bị tố bắt giữ người trái pháp luật.",
+    "Ông Lê Văn Mộc được phân công xét xử vụ án.",
+    "Lê Văn Mộc bị tạm giữ bằng lái xe.",
+    "Tom Reyk charged into the box and scored.",
+    "Tom Reyk was charged $500 for the ticket.",
+    "Tom Reyk fired 200 workers",
+    # It befalls somebody else.
+    "Bà Trần Thị Mận, nhân chứng trong vụ Lê Văn Mộc, bị bắt hôm qua.",
+    "Trợ lý Bộ trưởng Lê Văn Mộc bị bắt.",
+    "Người kế nhiệm ông Lê Văn Mộc từ chức.",
+    "Ông Lê Văn Mộc chỉ đạo làm rõ vụ học sinh tử vong.",
+    "Tom Reyk hit a cyclist and she died.",
+    "Orla Venn visited her son after he was arrested.",
+    # It was only tried, sought, claimed or played.
+    "Ông Lê Văn Mộc bị ám sát hụt.",
+    "Senators pushed for Tom Reyk's resignation.",
+    "A post claimed that Orla Venn had died.",
+    "Trong phim, Lê Văn Mộc bị bắt.",
 ]
 
 

@@ -108,6 +108,22 @@ def test_names_and_scare_quotes_are_no_quotations(text):
     assert quotes_of(text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        (f'Orla Venn heard a man say, "{SAID}."', None),
+        (f'Orla Venn received a message: "{SAID}."', None),
+        (f'Orla Venn quoted a voter as saying, "{SAID}."', None),
+        (f'Orla Venn was quoted as saying, "{SAID}."', "Orla Venn"),
+        (f'Orla Venn read the report and said, "{SAID}."', "Orla Venn"),
+        (f'Ông Lê Văn Mộc nghe con nói: "{NOI}".', None),
+        (f'Ông Lê Văn Mộc kể rằng mẹ ông nói: "{NOI}".', None),
+    ],
+)
+def test_words_that_are_heard_or_repeated_are_another_s(text, speaker):
+    assert [who for _, who in quotes_of(text)] == [speaker]
+
+
 def test_a_quotation_goes_on_after_its_source():
     text = 'Tom Reyk came. "No," said Orla Venn, "not this year." '
     text += '"Why not?" Reyk asked. "Tell me it all."'

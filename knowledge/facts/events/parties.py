@@ -5,9 +5,10 @@ listed words may stand before a name that does, so an unknown word gives no even
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..phrases import Clause
+from ..phrases import Clause, Phrase
 from ..phrases.kinds import Kind, pattern
 from .cues import Cues
 
@@ -43,13 +44,18 @@ _ASIDE = rf"""COMMA (?! [{_TITLE}]{{0,3}} PERSON (?!POSSESSIVE) | AND | CONJUNCT
 # Vietnamese often leaves out the comma after a title.
 _OPEN_TITLE = rf"""COMMA RELATIVE? [{_TITLE}]
     [{_TITLE} FIELD UNIT ORG PLACE NAME CAPITAL NUMBER OF PERSON OPEN CLOSE]{{0,14}}"""
-_COMPANIONS = "[AND WITH] [NUMBER SOMEBODY RELATIVE WORD] [WHO SOMEBODY RELATIVE WORD JOB]{0,2}"
+_COMPANIONS = """[AND WITH] [NUMBER SOMEBODY RELATIVE HONORIFIC WORD]
+    [WHO SOMEBODY RELATIVE WORD JOB]{0,2}"""
 _BEFORE_VERB = pattern(
     rf"""(?: (?: {_ASIDE} ){{0,5}} (?: COMMA | (?P<open> {_OPEN_TITLE} ) ) )? (?: {_COMPANIONS} )?
     (?P<who> WHO )?"""
 )
 _JOINING = pattern(rf"(?: {_ASIDE} ){{0,3}}? (?: COMMA? (?P<last> [AND WITH] ) | [COMMA MARK] )")
-_ENDS_ITEM = pattern("[COMMA AND MARK COLON PREPOSITION AT NUMBER PRISON FILLER WITH IS EVENT] | $")
+# Before any other verb, a name starts a new clause: `bắt Lê Mộc, bà Mận là bị hại`.
+_ENDS_ITEM = pattern(
+    """[COMMA AND MARK COLON PREPOSITION AT NUMBER PRISON FILLER WITH] | $
+    | [IS EVENT] [FILLER DEPUTY]{0,2} [OFFICE OFFICES]"""
+)
 _OPENS = pattern("(?: ^ | [COMMA COLON MARK OPENER CONJUNCTION TIME REPLACES] | COMMA AND ) $")
 _SOMEBODY_ELSE = pattern("[PERSON SOMEBODY RELATIVE OFFICE JOB WHO COLON]")
 _NEW_SUBJECT = pattern(
@@ -57,6 +63,10 @@ _NEW_SUBJECT = pattern(
     | [COMMA OPENER CONJUNCTION] [ONE NUMBER]? [SOMEBODY RELATIVE OFFICE JOB WHO]"""
 )
 _DESCRIBED = pattern(rf"(?: (?= COMMA [NUMBER ONE THE VERB {_TITLE}] ) {_ASIDE} (?=COMMA) ){{0,5}}")
+# Around the name in `Bà Mận, nhân chứng vụ Lê Mộc, bị bắt`. The comma ends what is said of her.
+_CASE_IN_ASIDE = Kind.OPENER + Kind.COMMA
+_A_NOUN = pattern("[ONE THE ITS POSSESSIVE]")
+_A_TITLE = pattern(f"[{_TITLE}]")
 _SPEAKS = pattern("[ADVERB DONE TIME]* [SAY OPENER COMMA POSSESSIVE]")
 
 
@@ -83,6 +93,8 @@ class Parties:
             lead = leads[lang].search(clause.kinds, max(0, at - _REACH), at)
             tail = _TAIL.match(clause.kinds, at + 1)
             assert lead and tail, "both may be empty"
+            if is_person and _has_aide(clause.phrases[lead.start() : at], cues):
+                continue
             self.all.append(Party(lead.start(), at, tail.end(), phrase.kind))
 
     def subjects(self, verb: int) -> list[Party]:
@@ -96,7 +108,7 @@ class Parties:
             if gap["who"] and gap[0] in ("cr", "r") and party.kind is Kind.PERSON:
                 return [] if before in (Kind.OF, Kind.RELATIVE, Kind.TO) else [party]
             # In `vụ Lê Mộc, giám đốc Gốm Sao Mai bị bắt`, the director is somebody else.
-            if gap["open"] and before == Kind.OPENER:
+            if (gap["open"] and before == Kind.OPENER) or before + gap[0] == _CASE_IN_ASIDE:
                 continue
             if (listed := self._list_ending(party)) and not self._is_in_aside(party, verb):
                 return listed
@@ -127,11 +139,19 @@ class Parties:
             or (is_owner and not _SOMEBODY_ELSE.search(kinds, 0, last.start))
         ):
             return []
+        if kinds[last.start - 1 : last.start] + kinds[last.end : before] == _CASE_IN_ASIDE:
+            return []
         described = _DESCRIBED.match(kinds, last.end, before)
         assert described, "it may be empty"
         # After `but` or `thì`, the subject goes on, whoever was its object.
         rival = _NEW_SUBJECT if kinds[before - 1] == Kind.CONJUNCTION else _SOMEBODY_ELSE
         return [] if rival.search(kinds, described.end(), before) else [last]
+
+    def antecedent(self, pronoun: int) -> list[Party]:
+        """The topic, unless a noun since may be meant: `Venn hit a cyclist, and she died`."""
+        found = self.topic(pronoun)
+        described = found and _DESCRIBED.match(self._kinds, found[0].end, pronoun)
+        return [] if described and _A_NOUN.search(self._kinds, described.end(), pronoun) else found
 
     def following(self, verb: int) -> list[Party]:
         """The subject of `Sau khi bị bắt, Lê Mộc khai`, unless they only tell of it."""
@@ -169,6 +189,13 @@ class Parties:
         return party.kind is not Kind.PERSON and any(
             _BEFORE_VERB.fullmatch(self._kinds, each.end, verb) for each in people
         )
+
+
+def _has_aide(lead: Sequence[Phrase], cues: Cues) -> bool:
+    """In `trợ lý Bộ trưởng Lê Mộc`, the name may be the aide's or the minister's."""
+    return any(
+        cues.has("aides", one.key) and _A_TITLE.match(other.kind) for one, other in pairwise(lead)
+    )
 
 
 def of_kinds(parties: Sequence[Party], *kinds: Kind) -> list[Party]:

@@ -37,6 +37,11 @@ _AFTER_PARTICIPLE = pattern("[PREPOSITION AT WITH TO OF OPENER COMMA MARK NUMBER
 _ENDS_CLAUSE = pattern(
     "[PREPOSITION AT WITH OPENER COMMA MARK COLON TIME AND OPEN CONJUNCTION NOT_YET] | $"
 )
+_ENDS_PASSIVE = pattern(
+    """[PREPOSITION AT WITH OPENER COMMA MARK COLON TIME AND OPEN CONJUNCTION NOT_YET NUMBER
+    DONE ADVERB CLOSE PASSIVE IS FILLER] | $"""
+)
+_AMOUNT = pattern("MARK? NUMBER")
 _TO_OBJECT = pattern(
     """(?: [FILLER NUMBER PRISON STOP OFFICE DEPUTY FIELD UNIT ORG PLACE CAPITAL TIME AND]{0,14}
         AGAINST | [FILLER NUMBER PRISON STOP]{1,6} WITH | [FILLER PRISON NUMBER]* )"""
@@ -85,7 +90,7 @@ def read_events(clause: Clause, cues: Cues, lang: str, *, is_headline: bool) -> 
         return
     parties = Parties(clause, cues, lang)
     for chain in _CHAIN.finditer(clause.kinds):
-        verbs = _Verbs(clause, cues, lang, parties, *chain.span())
+        verbs = _Verbs(clause, cues, lang, parties, chain.span(), is_headline=is_headline)
         for at in range(*chain.span()):
             for voice, event_type in cues.senses.get(clause.phrases[at].key, {}).items():
                 is_cue = clause.kinds[at] == Kind.EVENT
@@ -97,12 +102,24 @@ class _Verbs:
     """A chain of verbs, from the phrase `first` to that before `end`."""
 
     def __init__(
-        self, clause: Clause, cues: Cues, lang: str, parties: Parties, first: int, end: int
+        self,
+        clause: Clause,
+        cues: Cues,
+        lang: str,
+        parties: Parties,
+        span: tuple[int, int],
+        *,
+        is_headline: bool,
     ) -> None:
+        first, end = span
         self._phrases, self._kinds = clause
         self._cues, self._lang, self._parties = cues, lang, parties
-        self._first, self._end = first, end
+        self._first, self._end, self._is_headline = first, end, is_headline
         self._passive = _PASSIVES[lang].search(self._kinds, max(0, first - 16), first)
+        # In `bị tố sa thải`, the subject is said to do it.
+        agent = self._phrases[slice(*self._passive.span("agent"))] if self._passive else ()
+        if any(cues.has("governs", each.key) for each in agent):
+            self._passive = None
         opening = self._passive.start() if self._passive else first
         helpers = _AUXILIARIES.search(self._kinds, max(0, opening - _NEAR), opening)
         self._start = helpers.start() if helpers else opening
@@ -158,7 +175,8 @@ class _Verbs:
         if named := self._parties.subjects(self._start):
             return named
         if pronoun := _PRONOUN.search(self._kinds, max(0, self._start - 2), self._start):
-            return self._parties.topic(pronoun.start())
+            is_personal = self._phrases[pronoun.start()].key in self._cues.lexicon.sexes
+            return self._parties.antecedent(pronoun.start()) if is_personal else []
         opener = self._phrases[self._start - 1] if self._start else None
         if opener and self._cues.has("announces", opener.key):
             helpers = _AUXILIARIES.search(self._kinds, 0, self._start - 1)
@@ -189,9 +207,13 @@ class _Verbs:
             return [
                 (each, doers[0] if doers and event_type != "died" else None) for each in objects
             ]
+        if self._has_own_object(key, event_type):
+            return []
         if self._passive:
             return [(each, self._agent(event_type)) for each in self._subjects()]
-        is_participle = self._lang == "en" and bool(_PARTICIPLE.search(key))
+        # In a full sentence, `Venn charged into the box` is active.
+        is_bare = self._is_headline or self._kinds[self._start - 1 : self._start] == Kind.COMMA
+        is_participle = self._lang == "en" and is_bare and bool(_PARTICIPLE.search(key))
         if is_participle and not self._cues.has("needs_passive", key):
             follows = _AFTER_PARTICIPLE if event_type != "appointed" else _AN_OFFICE
             # `has fined` is active.
@@ -206,6 +228,16 @@ class _Verbs:
                 )
                 return [(each, self._agent(event_type)) for each in named]
         return []
+
+    def _has_own_object(self, key: str, event_type: str) -> bool:
+        """If so, the verb is active, or has another sense: `fired 200`, `bị tạm giữ xe`."""
+        if self._lang == "en":
+            is_bare = not self._passive and event_type not in ("fined", "sentenced")
+            is_amount = _AMOUNT.match(self._kinds, self._end) is not None
+            return is_amount and (is_bare or event_type == "charged")
+        is_last = self._phrases[self._end - 1].key == key
+        is_ambiguous = is_last and self._cues.has("takes_things", key)
+        return is_ambiguous and not _ENDS_PASSIVE.match(self._kinds, self._end)
 
     def _follows_plural(self) -> bool:
         """`Police arrest Venn`, but not `to arrest Venn`."""
@@ -301,11 +333,17 @@ class _Verbs:
                 each
                 for each in owners
                 if _BEFORE_NOUN.match(self._kinds[each.start - 1 : each.start])
+                and not self._is_sought(each.start)
             )
             return [(each, None) for each in past if each.kind is Kind.PERSON]
         return self._of(cue, event_type)
 
     def _of(self, cue: int, event_type: str) -> list[tuple[Party, Party | None]]:
-        is_of = self._kinds[cue + 1 : cue + 2] == Kind.OF
+        start = cue - (self._kinds[cue - 1 : cue] == Kind.THE)
+        is_of = self._kinds[cue + 1 : cue + 2] == Kind.OF and not self._is_sought(start)
         named = of_kinds(self._parties.starting_at(cue + 2), Kind.PERSON) if is_of else []
         return [(each, None) for each in named if not _RUNS_ON.match(self._kinds, each.end)]
+
+    def _is_sought(self, noun: int) -> bool:
+        """As in `pushed for Venn's arrest`. The noun phrase starts at `noun`."""
+        return noun > 0 and self._cues.has("seeks", self._phrases[noun - 1].key)

@@ -26,6 +26,8 @@ class Lexicon:
     """Words that make a title another's: the vice president is not `the president`."""
     passives: frozenset[str]
     denials: frozenset[str]
+    relays: frozenset[str]
+    """Verbs whose subject hears, reads or repeats the words of another."""
     speakers: frozenset[str]
     """With one of these, `Name:` opens a statement."""
     first_person: frozenset[str]
@@ -81,6 +83,7 @@ def load_lexicon(lang: str) -> Lexicon:
         deputies=frozenset(listed("deputies")),
         passives=frozenset(listed("passives")),
         denials=frozenset(listed("denials")),
+        relays=frozenset(listed("relays")),
         speakers=frozenset(listed("speakers")),
         first_person=frozenset(listed("first_person")),
         topics=frozenset(listed("topics")),

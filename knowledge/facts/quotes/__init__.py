@@ -25,6 +25,7 @@ from .subjects import Source, find_subject
 from .unquoted import find_statements
 
 _ALONE = pattern("MARK{0,2} QUOTE [MARK COMMA]{0,2}")
+_OTHER_SPEAKER = pattern("RELATIVE HONORIFIC? $")
 # In phrases. A longer sentence is not just the source of the quotation before it.
 _SHORT = 8
 _MARK_CHARS = 2
@@ -113,7 +114,7 @@ def _speaker_in(
         each.key in stretch.lexicon.passives for each in before_verb
     ):
         return None
-    if _is_denied(stretch, source, subject.end):
+    if _is_denied(stretch, source, subject.end) or _is_relayed(stretch, source, subject.end):
         return None
     return speakers.resolve(subject, index)
 
@@ -127,6 +128,22 @@ def _is_denied(stretch: Stretch, source: Source, subject_end: int) -> bool:
     # After a comma, `not` belongs to what is said of the speaker.
     last_comma = max((at for at, each in enumerate(near) if each.kind is Kind.COMMA), default=-1)
     return any(each.key in denials for each in near[last_comma + 1 :])
+
+
+def _is_relayed(stretch: Stretch, source: Source, subject_end: int) -> bool:
+    """Whether the words are another's, as in `Venn heard a man say`."""
+    if source.follows_verb:
+        return False
+    phrases, kinds = stretch.clause
+    # What a comma or `and` ends is another matter: `Venn read the report and said`.
+    start = max(subject_end, *(kinds.rfind(each, 0, source.end) for each in (Kind.COMMA, Kind.AND)))
+    # A relaying verb needs an object: in `Venn was quoted as saying`, the words are her own.
+    relays = (
+        at
+        for at in range(start, source.end - 1)
+        if phrases[at].key in stretch.lexicon.relays and kinds[at + 1] != Kind.AS
+    )
+    return bool([*relays] or _OTHER_SPEAKER.search(kinds, start, source.end))
 
 
 def _speaker_nearby(speakers: Speakers, stretches: Sequence[Stretch], index: int) -> int | None:
