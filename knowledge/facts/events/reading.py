@@ -46,6 +46,15 @@ _TO_OBJECT = pattern(
     """(?: [FILLER NUMBER PRISON STOP OFFICE DEPUTY FIELD UNIT ORG PLACE CAPITAL TIME AND]{0,14}
         AGAINST | [FILLER NUMBER PRISON STOP]{1,6} WITH | [FILLER PRISON NUMBER]* )"""
 )
+# `khởi tố 3 bị can, gồm: A, B và C`. In a headline, anything may follow a colon.
+_TO_LIST = pattern(
+    """[FILLER ADVERB]{0,3} AGAINST? NUMBER [SOMEBODY WHO] COMMA?
+    (?: (?P<including> AGAINST ) COLON? | COLON )"""
+)
+_TERM = "(?: NUMBER [NUMBER STOP WORD TIME]{0,3} )? PRISON"
+_A_TERM = pattern(_TERM)
+# `tuyên phạt A 7 năm tù về tội lừa đảo, B 5 năm tù`
+_TO_NEXT_TERM = pattern(rf"{_TERM} [^PERSON COMMA AND NOT_YET SAY]{{0,12}} [COMMA AND]")
 # In `arrests Venn ally` and `charged Harbourline's head`, the name is not the object.
 _RUNS_ON = pattern("[POSSESSIVE WORD JOB OFFICE UNIT FIELD SOMEBODY VERB NOT_HELD PERSON CAPITAL]")
 _AN_OFFICE = pattern(
@@ -174,6 +183,10 @@ class _Verbs:
     def _subjects(self, *, may_be_elided: bool = True) -> list[Party]:
         if named := self._parties.subjects(self._start):
             return named
+        # In `Mộc chém khiến anh tử vong`, it befalls another.
+        near = self._phrases[max(0, self._start - 2) : self._start]
+        if any(self._cues.has("causes", each.key) for each in near):
+            return []
         if pronoun := _PRONOUN.search(self._kinds, max(0, self._start - 2), self._start):
             is_personal = self._phrases[pronoun.start()].key in self._cues.lexicon.sexes
             return self._parties.antecedent(pronoun.start()) if is_personal else []
@@ -188,8 +201,15 @@ class _Verbs:
         return []
 
     def _objects(self, cue: int) -> list[Party]:
-        gap = _TO_OBJECT.match(self._kinds, self._end)
+        gap = _TO_LIST.match(self._kinds, self._end)
+        if not gap or (self._is_headline and not gap["including"]):
+            gap = _TO_OBJECT.match(self._kinds, self._end)
         found = self._parties.starting_at(gap.end() if gap else self._end)
+        while found and (term := _TO_NEXT_TERM.match(self._kinds, found[-1].end)):
+            more = self._parties.starting_at(term.end())
+            if not (more and _A_TERM.match(self._kinds, more[-1].end)):
+                break
+            found += more
         is_strict = self._lang == "en" or self._cues.has("needs_end", self._phrases[cue].key)
         return [
             each
@@ -201,13 +221,19 @@ class _Verbs:
     def _done_to(self, cue: int, event_type: str) -> list[tuple[Party, Party | None]]:
         key = self._phrases[cue].key
         if objects := self._objects(cue):
-            doers = of_kinds(self._parties.subjects(self._start), Kind.ORG)
+            subjects = self._parties.subjects(self._start)
+            doers, people = of_kinds(subjects, Kind.ORG), of_kinds(subjects, Kind.PERSON)
+            # Somebody with no title who seizes another is no police officer.
+            if event_type == "arrested" and any(each.start == each.name for each in people):
+                return []
             if self._cues.has("plurals", key) and not self._follows_plural():
                 return []
             return [
                 (each, doers[0] if doers and event_type != "died" else None) for each in objects
             ]
-        if self._has_own_object(key, event_type):
+        # In `bị buộc tội giết hại`, the killing is the charge.
+        is_charge = event_type == "died" and self._kinds[cue - 1 : cue] == Kind.EVENT
+        if is_charge or self._has_own_object(key, event_type):
             return []
         if self._passive:
             return [(each, self._agent(event_type)) for each in self._subjects()]
