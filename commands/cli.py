@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from ..pipeline.terminal import configure_logging, printable, printable_output
 from ..text.errors import DEBUG_VARIABLE, UsageError, describe
+from ..text.interrupts import interruptible
 from . import (
     aggregate,
     browse,
@@ -43,11 +43,11 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     configure_logging()
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        args = _parse(sys.argv[1:] if argv is None else list(argv))
-        with printable_output():
-            status: int = _COMMANDS[args.command].execute(args)
+        with interruptible():
+            args = _parse(sys.argv[1:] if argv is None else list(argv))
+            with printable_output():
+                status: int = _COMMANDS[args.command].execute(args)
         return status
     except KeyboardInterrupt:
         print("nerbeam: interrupted; the same command goes on from here", file=sys.stderr)
@@ -60,8 +60,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         print(f"nerbeam: {printable(describe(error, with_list=True))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

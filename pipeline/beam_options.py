@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from ..models.cores import usable_cores
 from ..text.errors import UsageError
+from ..text.interrupts import plain_interrupts
 
 DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
 # `DirectRunner` would first try to download Prism; all of these mean our in-process engine.
@@ -74,17 +75,8 @@ def parse_beam_flags(flags: Sequence[str]) -> BeamChoice:
 
 def run_pipeline(choice: BeamChoice, build: Any) -> None:
     """Run the graph that `build(pipeline)` makes, and wait for its end."""
-    try:
-        with ExitStack() as cleanup:
-            _run(choice, build, cleanup)
-    except Exception as error:
-        # Beam turns a Ctrl-C within a stage into an error of its own.
-        cause: BaseException | None = error
-        while cause and not isinstance(cause, KeyboardInterrupt):
-            cause = cause.__context__
-        if cause:
-            raise KeyboardInterrupt from None
-        raise
+    with plain_interrupts(), ExitStack() as cleanup:
+        _run(choice, build, cleanup)
 
 
 def _run(choice: BeamChoice, build: Any, cleanup: ExitStack) -> None:

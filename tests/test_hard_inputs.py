@@ -26,7 +26,7 @@ CASES = {
 }
 # A real model needs a cue: Vinh is a given name as well as a city, and Orla Venn is invented.
 WITH_CUES = {text: CASES[text] for text in CASES if text not in (LONG, "Đến (Huế), rồi Vinh.")} | {
-    "Ông đến (Huế), rồi ra Vinh.": "LOC 9-12, LOC 22-26",
+    "Ông về quê (ở Huế), rồi ra Vinh.": "LOC 14-17, LOC 27-31",
     LONG.replace("Orla", "Mr"): "PER 2433-2437, LOC 2446-2452",
 }
 

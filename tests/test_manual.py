@@ -18,6 +18,7 @@ def blocks(page, language):
 
 def test_the_demo_the_readme_and_every_python_example(nerbeam, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     demo = re.findall(r"^\t\$\(BIN\)/nerbeam (.*)", (ROOT / "Makefile").read_text(), re.M)
     assert [nerbeam(*shlex.split(line)) for line in demo] == [0, 0, 0, 0]

@@ -12,6 +12,7 @@ from ...store.manifest import list_manifests
 from ...store.snapshot import Snapshot, open_for_reading
 from ...store.storage import Storage, absolute
 from ...text.errors import describe
+from ...text.interrupts import is_interrupt
 from .history import earlier_runs, run_ids
 
 _FOLDER = "_attempts"
@@ -44,7 +45,7 @@ def attempt(storage: Storage, output: str, command: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        cause = "interrupted" if isinstance(error, KeyboardInterrupt) else describe(error)
+        cause = "interrupted" if is_interrupt(error) else describe(error)
         raise
     finally:
         ended.set()

@@ -16,6 +16,7 @@ from ...store.outdated import outdated_parts
 from ...store.staging import Staging
 from ...store.storage import Storage, absolute
 from ...text.errors import UsageError, describe
+from ...text.interrupts import is_interrupt, plain_interrupts
 from ..planning.feeds import Poll, feed_addresses, is_feed, poll_feeds, source_of
 from ..planning.inputs import Input, list_inputs
 from ..planning.watch import FileWatch
@@ -72,7 +73,8 @@ def run_night(settings: RunSettings, reports: Reports) -> bool:
 
     with closing(executor):
         if settings.settle_seconds is not None:
-            with hold(storage, output, WATCHER), suppress(KeyboardInterrupt):  # the way to stop it
+            # An interrupt is the way to stop it.
+            with hold(storage, output, WATCHER), suppress(KeyboardInterrupt), plain_interrupts():
                 _log.info("watching %s", ", ".join([*paths, *map(source_of, feeds)]))
                 files = FileWatch(find_inputs, settings.settle_seconds)
                 watch(settings, storage, files, feeds, night)
@@ -136,7 +138,7 @@ def _finish(
         metrics = gold and gold.write(folder, run_folder(folder, run.run_id))
     except BaseException as error:
         with suppress(Exception):  # on a full disk, the first error is the one to report
-            cause = "interrupted" if isinstance(error, KeyboardInterrupt) else describe(error)
+            cause = "interrupted" if is_interrupt(error) else describe(error)
             publish(summarize_run(error=cause))
         raise
     on_cpu = sum(count for where, count in run.tally.tagged_on.items() if where.startswith("cpu"))

@@ -63,6 +63,8 @@ NOT_STATED = [
     "Lê Văn Mộc đã bắt bé Trần Thị Mận.",
     "Trần Thị Mận bị bắt giữ làm con tin.",
     "Lê Văn Mộc chém nhiều nhát khiến anh tử vong.",
+    "He charged Harbourline with grandstanding.",
+    "Harbourline is banned by three schools.",
     "Tom Reyk charged into the box and scored.",
     "Tom Reyk was charged $500 for the ticket.",
     "Tom Reyk fired 200 workers",

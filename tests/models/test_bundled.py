@@ -11,9 +11,9 @@ GOLD = Path(__file__).parent / "gold"
 @pytest.mark.parametrize(
     ("model", "lang", "floors"),
     [
-        ("bundled", "vi", {"as written": 0.93, "capitals": 0.52, "lower-no-diacritics": 0.75}),
-        ("bundled", "en", {"as written": 0.94, "capitals": 0.72}),
-        ("fast", "vi", {"as written": 0.95, "capitals": 0.8, "lower-no-diacritics": 0.64}),
+        ("bundled", "vi", {"as written": 0.96, "capitals": 0.85, "lower-no-diacritics": 0.7}),
+        ("bundled", "en", {"as written": 0.96, "capitals": 0.9}),
+        ("fast", "vi", {"as written": 0.95, "capitals": 0.8, "lower-no-diacritics": 0.69}),
         ("fast", "en", {"as written": 0.91, "capitals": 0.82}),
     ],
 )

@@ -200,7 +200,7 @@ def test_an_overflow_switches_precision_and_rejects_nothing(run, folder, out, ca
     overflow_on(folder, ["~"])
     configs = []
     for night, text in enumerate(["It rained in Vinh.", "It rained ~ in Vinh."]):
-        news = write_jsonl(out.with_name(f"{night}.jsonl"), [text, "The match was put off."])
+        news = write_jsonl(out.with_name(f"{night}.jsonl"), [text, f"Match {night} was put off."])
         assert run(news, *flags, model=folder) == 0
         ((ran_on, documents),) = last_summary(out)["tagged_on"].items()
         assert (documents, "fp16" in ran_on) == (2, night == 0)

@@ -11,19 +11,25 @@ from nerbeam.models import loading
 from nerbeam.models.checkpoints import find_checkpoint
 from nerbeam.models.loading import choose_models, load_tagger
 from nerbeam.models.tagger import Runtime
-from nerbeam.store.storage import Storage, paths
+from nerbeam.store.storage import Storage
 from nerbeam.store.storage.copies import local_copy
 from nerbeam.text.errors import UsageError
 from nerbeam.transforms.settings import Tagging
 from tests import scripted
 from tests.helpers import column, last_summary, write_jsonl
 from tests.models import tiny
-from tests.pipeline.test_runners import s3 as s3
+from tests.store import buckets
 
 OLD, NEW = "a" * 40, "b" * 40
 
 
-def test_a_remote_file_is_downloaded_again_only_when_it_may_have_changed(s3, monkeypatch):
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
+    with buckets.bucket("s3", tmp_path_factory.mktemp("bucket")) as found:
+        yield found.s3(), *found.flags
+
+
+def test_a_remote_file_is_downloaded_again_only_when_it_has_changed(s3, monkeypatch):
     client, flag = s3
     storage, url = Storage((flag,)), "s3://bucket/copied/names.csv"
     with pytest.raises(FileNotFoundError):
@@ -31,7 +37,6 @@ def test_a_remote_file_is_downloaded_again_only_when_it_may_have_changed(s3, mon
     for content in (b"one", b"two"):  # the same size, and very likely the same second
         client.put_object(Bucket="bucket", Key="copied/names.csv", Body=content)
         assert local_copy(storage, url).read_bytes() == content
-    monkeypatch.setattr(paths, "_COARSE_STEP_SECONDS", 0)
     settled = local_copy(storage, url)
     client.put_object(Bucket="bucket", Key="copied/names.csv", Body=b"three")
     changed = local_copy(storage, url)

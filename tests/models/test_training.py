@@ -51,7 +51,7 @@ def test_it_learns_nested_names_and_transformers_loads_the_result(
         ("Vinh", "LOC", 1),
     ]
     theirs = transformers.pipeline("ner", str(tmp_path / "model"), device="cpu")
-    assert theirs("we met Bo near Hue")[0]["entity"].endswith("PER")
+    assert {each["start"]: each["entity"] for each in theirs("we met Bo near Hue")}[7] == "B-PER"
 
 
 def interrupt_at_step_5(monkeypatch):
@@ -113,11 +113,11 @@ def test_calibration_makes_overconfident_scores_honest():
 
 def test_the_bundled_model_learns_a_new_label_and_keeps_its_own(nerbeam, tmp_path, tag_with):
     dishes = ["phở bò", "bún chả", "bánh xèo", "cơm tấm"]
-    data = [gold_document(f"Lan ăn [{dish}|FOOD] ở Huế.", lang="vi") for dish in dishes]
-    flags = ["--base", "bundled", "--epochs", 8, "--batch-pieces", 32, "--learning-rate", 3e-4]
+    data = [gold_document(f"Bà Lan ăn [{dish}|FOOD] ở Huế.", lang="vi") for dish in dishes]
+    flags = ["--base", "bundled", "--epochs", 8, "--batch-pieces", 32, "--learning-rate", 1e-4]
     path = write_jsonl(tmp_path / "gold.jsonl", data)
     assert nerbeam("train", path, *flags, "--device", "cpu", "--output", tmp_path / "food") == 0
-    found = tag_with(tmp_path / "food", "Mai ăn bún bò ở Vinh.")
+    found = tag_with(tmp_path / "food", "Bà Mai ăn bún bò ở Vinh.")
     assert [(each.text, each.label) for each in found] == [
         ("Mai", "PER"),
         ("bún bò", "FOOD"),

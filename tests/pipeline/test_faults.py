@@ -5,10 +5,12 @@ import random
 import shutil
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
+from nerbeam.pipeline.running import night
 from nerbeam.pipeline.terminal import PrintableLogs
 from nerbeam.store.folder import open_for_writing
 from nerbeam.store.storage import Storage
@@ -149,6 +151,16 @@ def test_sigterm_while_tagging(model, tmp_path, out, flags, status):
     assert process.returncode == status
     assert "KeyboardInterrupt" not in errors
     assert ("nerbeam: interrupted" in errors) == bool(status)
+
+
+def test_an_interrupt_that_a_library_hides_ends_a_watcher_well(run, tmp_path, monkeypatch):
+    def query(*_):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGTERM)
+        raise RuntimeError("Query interrupted")
+
+    monkeypatch.setattr(night, "advise_editor", query)
+    assert run(write_jsonl(tmp_path / "a.jsonl", ["Lan came."]), "--watch", "--settle", 0) == 0
 
 
 def test_a_shortage_of_memory_rejects_nothing_for_good(run, tmp_path, out, monkeypatch):

@@ -71,5 +71,5 @@ def test_a_watcher_is_a_service(nerbeam, server, model, tmp_path, out):
         wait_for(lambda: "Orla M. Venn" in stored("identities", "name"))
     finally:
         process.terminate()
-        process.communicate(timeout=60)
-    assert process.returncode == 0
+        _, errors = process.communicate(timeout=60)
+    assert process.returncode == 0, errors

@@ -9,9 +9,15 @@ import threading
 import urllib.request
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 from urllib.parse import parse_qs, quote, urlsplit
 
-from tests.helpers import ROOT, free_port, wait_for
+import boto3
+import pytest
+
+from nerbeam.store import storage
+from nerbeam.store.storage import Storage
+from tests.helpers import ENV, ROOT, free_port, wait_for
 
 MINIO = shutil.which("minio", path=f"{ROOT}/.venv/minio/bin{os.pathsep}{os.environ['PATH']}")
 KEYS = {
@@ -111,3 +117,39 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class Bucket(NamedTuple):
+    url: str
+    flags: tuple
+    relay: Relay
+
+    @property
+    def storage(self):
+        return Storage(self.flags)
+
+    def download(self, folder, target):
+        for file in self.storage.files(f"{self.url}/{folder}"):
+            Storage().write(
+                str(target) + file.path.partition(folder)[2], self.storage.read(file.path)
+            )
+        return target
+
+    def s3(self):
+        return boto3.client("s3", endpoint_url=self.relay.address)
+
+
+@contextmanager
+def bucket(scheme, folder):
+    if scheme == "s3" and not MINIO:
+        pytest.skip("MinIO is not installed")
+    with serving(scheme, folder) as relay, pytest.MonkeyPatch.context() as patch:
+        for pair in (KEYS | {"STORAGE_EMULATOR_HOST": relay.address}).items():
+            patch.setenv(*pair)
+            patch.setitem(ENV, *pair)
+        storage._connect.cache_clear()
+        flags = (f"--s3_endpoint_url={relay.address}",) * (scheme == "s3")
+        found = Bucket(f"{scheme}://bucket", flags, relay)
+        if flags:
+            found.s3().create_bucket(Bucket="bucket", ObjectLockEnabledForBucket=True)
+        yield found

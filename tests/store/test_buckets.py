@@ -8,61 +8,25 @@ import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import NamedTuple
 
-import boto3
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from nerbeam.store import lock, retention, storage
+from nerbeam.store import lock, retention
 from nerbeam.store.folder import Folder, open_for_writing
 from nerbeam.store.snapshot import open_for_reading
 from nerbeam.store.staging import Staging
-from nerbeam.store.storage import Storage
 from nerbeam.text.errors import NerbeamError
 from tests.helpers import ENV, articles, by_content, start, write_jsonl
 from tests.store import buckets
 from tests.store.test_readers import replace_source
 
 
-class Bucket(NamedTuple):
-    url: str
-    flags: tuple
-    relay: buckets.Relay
-
-    @property
-    def storage(self):
-        return Storage(self.flags)
-
-    def download(self, folder, target):
-        for file in self.storage.files(f"{self.url}/{folder}"):
-            Storage().write(
-                str(target) + file.path.partition(folder)[2], self.storage.read(file.path)
-            )
-        return target
-
-    def s3(self):
-        return boto3.client("s3", endpoint_url=self.relay.address)
-
-
 @pytest.fixture(scope="module", params=["s3", "gs"])
 def server(request, tmp_path_factory):
-    if request.param == "s3" and not buckets.MINIO:
-        pytest.skip("MinIO is not installed")
-    with (
-        buckets.serving(request.param, tmp_path_factory.mktemp("bucket")) as relay,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        for pair in (buckets.KEYS | {"STORAGE_EMULATOR_HOST": relay.address}).items():
-            patch.setenv(*pair)
-            patch.setitem(ENV, *pair)
-        storage._connect.cache_clear()
-        flags = (f"--s3_endpoint_url={relay.address}",) * (request.param == "s3")
-        bucket = Bucket(f"{request.param}://bucket", flags, relay)
-        if flags:
-            bucket.s3().create_bucket(Bucket="bucket", ObjectLockEnabledForBucket=True)
-        yield bucket
+    with buckets.bucket(request.param, tmp_path_factory.mktemp("bucket")) as found:
+        yield found
 
 
 @pytest.fixture

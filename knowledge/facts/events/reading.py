@@ -148,8 +148,9 @@ class _Verbs:
             start, end = min(subject.start, self._start), max(subject.end, self._end)
             has_prison = Kind.PRISON in self._kinds[self._end : end + _NEAR]
             own = "sentenced" if event_type == "fined" and has_prison else event_type
+            kinds = _SUBJECTS.get(own, _PEOPLE_ONLY)
             if (
-                subject.kind in _SUBJECTS.get(own, _PEOPLE_ONLY)
+                subject.kind in (_PEOPLE_ONLY if self._cues.has("needs_person", key) else kinds)
                 and (has_prison or not self._cues.has("needs_prison", key))
                 and not self._is_yet_to_come(subject)
             ):
@@ -223,8 +224,10 @@ class _Verbs:
         if objects := self._objects(cue):
             subjects = self._parties.subjects(self._start)
             doers, people = of_kinds(subjects, Kind.ORG), of_kinds(subjects, Kind.PERSON)
-            # Somebody with no title who seizes another is no police officer.
-            if event_type == "arrested" and any(each.start == each.name for each in people):
+            # Somebody with no title who seizes or accuses another is no officer of the law.
+            is_private = any(each.start == each.name for each in people)
+            is_private |= self._kinds[self._start - 1 : self._start] == Kind.PRONOUN
+            if is_private and event_type in ("arrested", "charged"):
                 return []
             if self._cues.has("plurals", key) and not self._follows_plural():
                 return []
