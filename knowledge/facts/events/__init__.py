@@ -15,8 +15,9 @@ from .reading import read_events
 
 __all__ = ["ADVERSE_TYPES", "EVENT_TYPES", "Event", "find_events"]
 
-# A digest puts several headlines in one line. A question states nothing.
-_STATEMENT = re.compile(r"[^|;?]+[|;?]?")
+# A digest puts several headlines in one line. A question states nothing, but what stands before
+# its colon does.
+_STATEMENT = re.compile(r"[^|;?:]+:(?=[^|;?]*\?)|[^|;?]+[|;?]?")
 # A longer sentence is a list or a table, and no report.
 _LONGEST_SENTENCE = 1500
 # An article's news stands in its title, its lead, or its first sentences.

@@ -23,9 +23,11 @@ _PERSON_LEADS = {
           | (?: ADVERB? SOMEBODY ){{1,2}} HONORIFIC? )? $"""
     ),
     "en": pattern(
-        rf"""[THE ONE ITS]? (?: [{_TITLE} FIELD UNIT ORG PLACE NAME CAPITAL NUMBER WORD NOT_HELD
-            SOMEBODY POSSESSIVE] | PERSON (?= [POSSESSIVE OFFICE JOB FIELD] )
-            | (?<= [OFFICE JOB FIELD WORD] ) AND (?= [OFFICE JOB FIELD NAME] ) ){{0,10}} $"""
+        rf"""(?: ^ PLACE? [WORD OFFICE] AND | [THE ONE ITS] )?
+        (?: [{_TITLE} FIELD UNIT ORG PLACE NAME CAPITAL NUMBER WORD NOT_HELD SOMEBODY POSSESSIVE]
+            | PERSON (?= [POSSESSIVE OFFICE JOB FIELD SOMEBODY] ) | NAMING (?= [JOB WORD] )
+            | (?<= [OFFICE JOB FIELD WORD] ) AND (?= [OFFICE JOB FIELD NAME] )
+            | (?<= [ORG PLACE] ) AND (?= [ORG PLACE] ) ){{0,10}} $"""
     ),
 }
 _BODY_LEADS = {
@@ -36,7 +38,8 @@ _BRACKETS = "OPEN [^OPEN CLOSE]{1,30} CLOSE"
 # `Lê Mộc (35 tuổi) của Gốm Sao Mai`
 _TAIL = pattern(
     rf"""(?: {_BRACKETS} | OF THE? UNIT? [ORG PLACE] | (?<=PERSON) [CAPITAL NUMBER] (?!STOP)
-        | (?<=PERSON) AT UNIT? PLACE ){{0,3}}"""
+        | (?<=PERSON) COMMA NUMBER STOP (?!COMMA)
+        | (?<= OF THE ORG ) FIELD | (?<=PERSON) AT UNIT? PLACE ){{0,3}}"""
 )
 # What is said of a name between commas: an age, a title, a home, a relative clause.
 _ASIDE = rf"""COMMA (?! [{_TITLE}]{{0,3}} PERSON (?!POSSESSIVE) | AND | CONJUNCTION )
@@ -45,10 +48,10 @@ _ASIDE = rf"""COMMA (?! [{_TITLE}]{{0,3}} PERSON (?!POSSESSIVE) | AND | CONJUNCT
 _OPEN_TITLE = rf"""COMMA RELATIVE? [{_TITLE}]
     [{_TITLE} FIELD UNIT ORG PLACE NAME CAPITAL NUMBER OF PERSON OPEN CLOSE]{{0,14}}"""
 _COMPANIONS = """[AND WITH] [NUMBER SOMEBODY RELATIVE HONORIFIC WORD]
-    [WHO SOMEBODY RELATIVE WORD JOB]{0,2}"""
+    [WHO SOMEBODY RELATIVE WORD JOB]{0,2} (?: OF UNIT THIS )?"""
 _BEFORE_VERB = pattern(
-    rf"""(?: (?: {_ASIDE} ){{0,5}} (?: COMMA | (?P<open> {_OPEN_TITLE} ) ) )? (?: {_COMPANIONS} )?
-    (?P<who> WHO )?"""
+    rf"""(?: (?: {_ASIDE} ){{0,5}} (?: COMMA POSSESSIVE? | (?P<open> {_OPEN_TITLE} ) ) )?
+    (?: {_COMPANIONS} )? (?P<who> WHO )?"""
 )
 _JOINING = pattern(rf"(?: {_ASIDE} ){{0,3}}? (?: COMMA? (?P<last> [AND WITH] ) | [COMMA MARK] )")
 # Before any other verb, a name starts a new clause: `bắt Lê Mộc, bà Mận là bị hại`.

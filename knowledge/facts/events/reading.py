@@ -44,7 +44,8 @@ _ENDS_PASSIVE = pattern(
 _AMOUNT = pattern("MARK? NUMBER")
 _TO_OBJECT = pattern(
     """(?: [FILLER NUMBER PRISON STOP OFFICE DEPUTY FIELD UNIT ORG PLACE CAPITAL TIME AND]{0,14}
-        AGAINST | [FILLER NUMBER PRISON STOP]{1,6} WITH | [FILLER PRISON NUMBER]* )"""
+        AGAINST | (?: [AND COMMA] FILLER{1,2} ){1,3} AGAINST | AND FILLER{1,2}
+        | [FILLER NUMBER PRISON STOP]{1,6} WITH | [FILLER PRISON NUMBER]* )"""
 )
 # `khởi tố 3 bị can, gồm: A, B và C`. In a headline, anything may follow a colon.
 _TO_LIST = pattern(
@@ -69,7 +70,8 @@ _TO_PARTNER = {
     "acquired": pattern("[FILLER NUMBER STAKE OF PREPOSITION ONE MARK AT]{0,8}"),
 }
 _SOMEBODY_NEXT = pattern(
-    "[THE NAME PLACE ORG FIELD NUMBER UNNAMED WORD]{0,3} [OFFICE OFFICES JOB HONORIFIC] | UNNAMED"
+    """[THE NAME PLACE ORG FIELD NUMBER UNNAMED WORD]{0,3} [OFFICE OFFICES JOB HONORIFIC]
+    | UNNAMED | [NAME PLACE ORG]{1,2} [SOMEBODY UNNAMED]"""
 )
 _SOME_FIRM = pattern("UNIT | WORD? [NAME CAPITAL PERSON] (?!POSSESSIVE)")
 _BETWEEN = pattern("[^COMMA PERSON ORG BETWEEN]{0,6} BETWEEN")
@@ -195,6 +197,8 @@ class _Verbs:
         if opener and self._cues.has("announces", opener.key):
             helpers = _AUXILIARIES.search(self._kinds, 0, self._start - 1)
             return self._parties.subjects(helpers.start() if helpers else self._start - 1)
+        if not opener and self._passive:
+            return self._parties.following(0)
         is_clause = bool(opener and opener.kind is Kind.OPENER)
         if is_clause or (may_be_elided and _ELIDED.fullmatch(opener.kind if opener else "")):
             later = self._parties.following(self._start) if is_clause else []
@@ -242,6 +246,7 @@ class _Verbs:
             return [(each, self._agent(event_type)) for each in self._subjects()]
         # In a full sentence, `Venn charged into the box` is active.
         is_bare = self._is_headline or self._kinds[self._start - 1 : self._start] == Kind.COMMA
+        is_bare |= not self._cues.has("may_be_active", key)
         is_participle = self._lang == "en" and is_bare and bool(_PARTICIPLE.search(key))
         if is_participle and not self._cues.has("needs_passive", key):
             follows = _AFTER_PARTICIPLE if event_type != "appointed" else _AN_OFFICE
@@ -369,7 +374,9 @@ class _Verbs:
 
     def _of(self, cue: int, event_type: str) -> list[tuple[Party, Party | None]]:
         start = cue - (self._kinds[cue - 1 : cue] == Kind.THE)
-        is_of = self._kinds[cue + 1 : cue + 2] == Kind.OF and not self._is_sought(start)
+        is_of = self._kinds[cue + 1 : cue + 2] == Kind.OF
+        if event_type != "died" and self._is_sought(start):
+            return []
         named = of_kinds(self._parties.starting_at(cue + 2), Kind.PERSON) if is_of else []
         return [(each, None) for each in named if not _RUNS_ON.match(self._kinds, each.end)]
 
