@@ -17,7 +17,9 @@ from .runs import Cost, last_summary, print_stages, read_texts, run_cold, run_wa
 from .stored import fill_folder
 from .timing import race
 
-_RARE_NAME = "SELECT min(name) FROM identities WHERE story_count = 1 AND name LIKE 'Orla Venn%'"
+# One of the night's. The made-up articles never went through the rules, which would rewrite them.
+_RARE_NAME = """SELECT min(name) FROM identities
+WHERE story_count = 1 AND label = 'PER' AND kb_id IS NULL AND NOT regexp_matches(name, '[0-9]')"""
 
 
 def small_files(news: Path, work: Path) -> None:

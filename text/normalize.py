@@ -35,7 +35,7 @@ _SUBSTITUTES = {
 }
 # Most text has only Latin letters and ASCII, none of which is substituted, invisible or a mark.
 _UNCOMMON = re.compile(r"[^\t\n\r -~\xa0-\xac\xae-\xcf\xd1-\u024f\u1e00-\u1eff]")
-_LONG_TEXT = 500
+_SHORT_TEXT, _LONG_TEXT = 80, 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,8 @@ class View:
 
 def normalize(original: str) -> View:
     """What a reader sees: composed characters, without markup, with mistyped syllables mended."""
+    if len(original) <= _SHORT_TEXT:
+        return _remembered_name(original)
     return (_remembered if len(original) > _LONG_TEXT else _normalized)(original)
 
 
@@ -69,8 +71,9 @@ def _normalized(original: str) -> View:
     return view if text is view.text else View(text, view.starts, view.ends)
 
 
-# Several steps in a row ask for the same article's text.
+# Several steps in a row ask for the same article's text, and for the same names.
 _remembered = lru_cache(maxsize=4)(_normalized)
+_remembered_name = lru_cache(maxsize=4096)(_normalized)
 
 
 def visible(original: str) -> str:
