@@ -65,15 +65,16 @@ def main(entities: int) -> None:
                 file.write(f"{',' if number else '['}\n{own}")
             file.write("\n]\n")
 
-        def convert(**environment: str) -> int:
-            command = [sys.executable, "-m", "nerbeam", "kb", dump, "--output", "base.parquet"]
+        def convert(cli: str, **environment: str) -> int:
+            program = f"from nerbeam.{cli} import main; raise SystemExit(main())"
+            command = [sys.executable, "-c", program, "kb", dump, "--output", "base.parquet"]
             env = os.environ | environment
             subprocess.run(command, env=env, cwd=folder, check=True, capture_output=True)
             return entities
 
         contenders = {
-            "the release": lambda _: convert(PYTHONPATH=str(released.parent)),
-            "this one": lambda _: convert(),
+            "the release": lambda _: convert("pipeline.cli", PYTHONPATH=str(released.parent)),
+            "this one": lambda _: convert("commands.cli"),
         }
         race(contenders, 1, "entities/s")
 
