@@ -82,8 +82,7 @@ class ChoosingExecutor(Executor):
         self._pool: WorkerPool | None = None
 
     def run(self, graph: Graph, units: Sequence[Unit]) -> Iterator[Sequence[Unit]]:
-        to_tag = [unit for unit in units if isinstance(unit, WorkUnit)]
-        size = sum(each.size for unit in to_tag for each in unit.slices)
+        size = _bytes_to_tag(units)
         if not self._pool and size >= 2 * _BYTES_WORTH_A_WORKER and (need := graph.worker_bytes()):
             count = min(len(units), worker_count(size, usable_cores(), free_memory(), need))
             self._pool = WorkerPool(self._beam, count) if count > 1 else None
@@ -193,3 +192,7 @@ def _serve(pipe: Connection, beam: BeamChoice) -> None:
                 )
             else:
                 pipe.send(None)
+
+
+def _bytes_to_tag(units: Sequence[object]) -> int:
+    return sum(each.size for unit in units if isinstance(unit, WorkUnit) for each in unit.slices)
