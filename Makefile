@@ -15,7 +15,7 @@ quick: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(QUICK)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 gpu-check: .venv/installed-dev
 	@$(BIN)/python -m benchmarks.gpu_check $(FLAGS)

@@ -23,6 +23,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest folders go first, so that no worker is left with one of them at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("pipeline", "store"))
+
+
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NERBEAM_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
