@@ -9,7 +9,7 @@ FOLDERS = """text formats knowledge evaluation labelling store queries models tr
 web commands""".split()
 PACKAGES = [*FOLDERS, *(f"{each}.{inner}" for each in FOLDERS for inner in find_packages(each))]
 EXTRAS = {
-    "aws": ["apache-beam[aws]", "boto3>=1.35.2", "smart-open>=7.4"],  # 1.35.2 has IfNoneMatch
+    "aws": ["apache-beam[aws]", "boto3>=1.35.2", "smart-open>=7.4.1"],  # 1.35.2 has IfNoneMatch
     "dask": ["apache-beam[dask]"],
     "gcp": ["apache-beam[gcp]", "google-cloud-storage>=2.18.2"],
     "postgres": ["psycopg[binary]>=3.2,<4"],
@@ -47,7 +47,7 @@ setup(
         "backports.zstd>=1.0; python_version < '3.14'",
         "defusedxml>=0.7",
         "feedparser>=6.0.11,<7",
-        "duckdb>=1.5,<3",
+        "duckdb>=2.0.1,<3",
         "filelock>=3.15",
         "flask>=3.1,<4",
         "huggingface-hub>=1.0",
@@ -63,7 +63,7 @@ setup(
         "phonenumbers>=8.13",
         "platformdirs>=4",
         "psutil>=5.9",
-        "py3langid>=0.3,<0.5",
+        "py3langid>=0.4.0,<0.5",
         "pyarrow>=21",
         "python-crfsuite>=0.9.11,<1",
         "python-dateutil>=2.9",
