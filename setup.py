@@ -9,7 +9,7 @@ FOLDERS = """text formats knowledge evaluation labelling store queries models tr
 web commands""".split()
 PACKAGES = [*FOLDERS, *(f"{each}.{inner}" for each in FOLDERS for inner in find_packages(each))]
 EXTRAS = {
-    "aws": ["apache-beam[aws]", "boto3>=1.35.2", "smart-open>=7.4.1"],  # 1.35.2 has IfNoneMatch
+    "aws": ["apache-beam[aws]", "boto3>=1.35.2", "smart-open>=10.1.0"],  # 1.35.2 has IfNoneMatch
     "dask": ["apache-beam[dask]"],
     "gcp": ["apache-beam[gcp]", "google-cloud-storage>=2.18.2"],
     "postgres": ["psycopg[binary]>=3.2,<4"],
